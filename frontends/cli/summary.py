@@ -1,5 +1,6 @@
 """The summary that ends a run on the command line."""
 
+from collections import Counter
 from typing import Any
 
 from ...core.text import counted
@@ -7,6 +8,7 @@ from ...engine.history.usage import usage_line
 from .output import say
 
 MAX_GOALS_SHOWN = 12
+MAX_REASONS_SHOWN = 4
 BAR_WIDTH = 20
 
 
@@ -21,6 +23,8 @@ def say_summary(name: str, report: dict[str, Any]) -> None:
         *([f"{counted(kinds['died'], 'death')} of actors or mobs"] if "died" in kinds else []),
     ]
     say(f"  {', '.join(counts)}")
+    if refusals := Counter(report["refusals"]).most_common(MAX_REASONS_SHOWN):
+        say(f"  top refusals   {', '.join(f'{count:,} {reason}' for reason, count in refusals)}")
     if "limit_reached" in kinds:
         say(f"  limits         reached {counted(kinds['limit_reached'], 'time')}: see the log's limit_reached events")
     if report["failed_minds"]:

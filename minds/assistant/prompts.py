@@ -45,7 +45,7 @@ def role(me: Me) -> Message:
 
 
 def in_view(view: Observation, memory: Recollection) -> str:
-    """Leave out all that comes from a look's survey, which tells of buried cells that no screen shows."""
+    """Leave out all that comes from a look's survey, which tells of cells that the player's screen does not show."""
     remembered = describe(view, memory).rpartition(VIEW_HEADING)[0]
     shown = {key: value for key, value in view.as_data(coordinates=False).items() if key in ON_SCREEN}
     return f"{remembered}{VIEW_HEADING}\n{msgspec.json.encode(shown).decode()}"
