@@ -23,6 +23,7 @@ from ....eventlog.events.models import Briefed, FunctionReturned, ModelReplied, 
 from ....minds.client import reply_store
 from ....minds.client.access import ModelAccess, setting_option
 from ....minds.client.call_queue import CallQueue, Rank
+from ....minds.client.code_hash import code_hash
 from ....minds.client.parse_reply import read_reply
 from ....minds.client.reply_store import SavedReply, SavedResult, SavedValue
 from ....minds.client.request import Request
@@ -202,7 +203,7 @@ class ModelDispatcher:
         """Where its arguments do not show all that a function is given, only the same past reuses its result."""
         name, invocation, environment = call.actor.name, made.__dict__["unlogged"], self._environment
         identity = content_hash(invocation) or self._digest_at(call.began.tick - 1).hex()
-        key = reply_store.reply_key(*call.key, identity)
+        key = reply_store.reply_key(*call.key, identity + code_hash(invocation.function))
         if isinstance(saved := reply_store.load(environment, key), SavedValue):
             return saved
         patience = self._level.settings.model.changed(self._record.of(name).model).timeout_seconds
@@ -291,12 +292,12 @@ class ModelDispatcher:
 
     def use_tool(self, blank: ToolReturned, call: ToolCall) -> ToolReturned:
         """Tools run one at a time, in the order of their NPCs, so they may share state."""
-        identity = hashlib.sha256(msgspec.json.encode([self._level.tick, call])).hexdigest()
+        model = self._level.settings.model.changed(self._record.of(blank.actor).model)
+        if (tool := self._chats.own_tools(blank.actor, model).get(call.name)) is None:
+            return replace(blank, text=f"There is no tool {call.name} in model.tools.", failure="unknown_tool")
+        identity = hashlib.sha256(msgspec.json.encode([self._level.tick, call, code_hash(tool.function)])).hexdigest()
         key = reply_store.reply_key(blank.actor, blank.number, identity)
         if not isinstance(saved := reply_store.load(self._environment, key), SavedResult):
-            model = self._level.settings.model.changed(self._record.of(blank.actor).model)
-            if (tool := self._chats.own_tools(blank.actor, model).get(call.name)) is None:
-                return replace(blank, text=f"There is no tool {call.name} in model.tools.", failure="unknown_tool")
             limits, patience = self._level.settings.attachments, model.tool_timeout_seconds
             saved, files = self.tool_runner.run(tool, call.arguments, blank.actor, limits, patience)
             reply_store.save(self._environment, key, saved, files)
