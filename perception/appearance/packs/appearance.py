@@ -1,5 +1,6 @@
 """The look that a stack of resource packs gives to blocks."""
 
+import contextlib
 import logging
 import re
 from collections.abc import Sequence
@@ -45,6 +46,20 @@ class _Resolved(NamedTuple):
     elements: list[Element]
     variables: dict[str, str | Sprite]
 
+    def texture_name(self, reference: str) -> str | None:
+        """A face always names a variable, with or without its `#`."""
+        value: str | Sprite | None = f"#{reference.removeprefix('#')}"
+        for _ in range(MAX_ANCESTORS):
+            if not (isinstance(value, str) and value.startswith("#")):
+                return value.sprite if isinstance(value, Sprite) else value
+            value = self.variables.get(value[1:])
+        return None
+
+    @property
+    def is_textured(self) -> bool:
+        sides = (side for element in self.elements for side in element.faces.values())
+        return all(self.texture_name(side.texture) is not None for side in sides)
+
 
 class PackAppearance:
     """Later packs win. A fault in a pack never raises: it is logged once and drawn as a magenta checkerboard."""
@@ -54,7 +69,7 @@ class PackAppearance:
         self._edge = largest_edge(packs, cache_mib << 20)
         self._builtin = BuiltinAppearance()
         self._state_files: dict[tuple[int, str], BlockStates] = {}
-        self._model_files: dict[str, ModelFile] = {}
+        self._model_files: dict[tuple[int, str], ModelFile] = {}
         self._placed: dict[Placement, list[tuple[Quad, int]]] = {}
         self._textures: dict[str, Texture] = {asset_path("textures", "missingno", ".png"): missing()}
         self._color_maps: dict[Tint, Texels | None] = {}
@@ -163,7 +178,7 @@ class PackAppearance:
         if placement not in self._placed:
             quads = []
             try:
-                model = self._resolved(placement.model)
+                model = self._textured(placement.model)
                 for element in model.elements:
                     textures: dict[str, Texture] = {
                         side: self._variable(model, each.texture, placement.model)
@@ -176,7 +191,21 @@ class PackAppearance:
             self._placed[placement] = quads
         return self._placed[placement]
 
-    def _resolved(self, name: str) -> _Resolved:
+    def _textured(self, name: str) -> _Resolved:
+        """A pack may replace a parent with one that needs more textures, which blocks newer than the pack lack."""
+        model = self._resolved(name)
+        if model.is_textured:
+            return model
+        for top in reversed(range(self._layer_of(asset_path("models", name, ".json")) or 0, len(self._packs) - 1)):
+            with contextlib.suppress(SightlogError):
+                if (earlier := self._resolved(name, top)).is_textured:
+                    fault = f"a later pack gives the model {name} a parent that needs textures which it lacks."
+                    self._report(fault, "Its earlier parent is used.")
+                    return earlier
+        return model
+
+    def _resolved(self, name: str, top: int | None = None) -> _Resolved:
+        """The packs above `top` are left out."""
         line: list[str] = []
         elements, variables = None, dict[str, str | Sprite]()
         while name and not name.removeprefix("minecraft:").startswith("builtin/"):
@@ -187,27 +216,25 @@ class PackAppearance:
             if len(line) == MAX_ANCESTORS:
                 raise SightlogError(f"the model {line[0]} has more than the limit of {MAX_ANCESTORS} parents above it.")
             line.append(path)
-            file = self._model_file(path)
+            file = self._model_file(path, top)
             elements = file.elements if elements is None else elements
             name, variables = file.parent, file.textures | variables
         return _Resolved(elements or [], variables)
 
-    def _model_file(self, path: str) -> ModelFile:
-        if path not in self._model_files:
-            pack = next((pack for pack in reversed(self._packs) if path in pack), None)
-            if pack is None:
-                raise SightlogError(f"no pack has the model {path}.")
-            self._model_files[path] = read_json(pack, path, ModelFile)
-        return self._model_files[path]
+    def _layer_of(self, path: str, top: int | None = None) -> int | None:
+        layers = range(len(self._packs) if top is None else top + 1)
+        return next((layer for layer in reversed(layers) if path in self._packs[layer]), None)
+
+    def _model_file(self, path: str, top: int | None) -> ModelFile:
+        if (layer := self._layer_of(path, top)) is None:
+            raise SightlogError(f"no pack has the model {path}.")
+        if (layer, path) not in self._model_files:
+            self._model_files[layer, path] = read_json(self._packs[layer], path, ModelFile)
+        return self._model_files[layer, path]
 
     def _variable(self, model: _Resolved, reference: str, owner: str) -> Texture:
-        """A face always names a variable, with or without its `#`."""
-        value: str | Sprite | None = f"#{reference.removeprefix('#')}"
-        for _ in range(MAX_ANCESTORS):
-            if isinstance(value, str) and value.startswith("#"):
-                value = model.variables.get(value[1:])
-            elif value is not None:
-                return self._texture(value if isinstance(value, str) else value.sprite)
+        if (name := model.texture_name(reference)) is not None:
+            return self._texture(name)
         self._report(f"the model {owner} gives no texture for {reference}.")
         return missing()
 

@@ -41,6 +41,18 @@ def test_a_state_that_the_top_pack_leaves_out_falls_to_the_one_below(look):
     assert (top_color(pack, "furnace[lit=true]"), top_color(pack, "furnace")) == (GREEN, RED)
 
 
+def test_a_parent_that_needs_more_textures_serves_only_the_models_that_have_them(look, caplog):
+    def child(**textures):
+        return {"parent": "block/shared", "textures": textures}
+
+    shared, dirt = "models/block/shared.json", "models/block/dirt.json"
+    base = BASE | block_files("dirt") | {shared: {"elements": [box()]}, MODEL: child(all="block/stone")}
+    needy = {"elements": [box(face={"texture": "#top"})], "textures": {"top": "#top"}}
+    pack = look(base, {shared: needy, dirt: child(top="block/new"), "textures/block/new.png": plain(*GREEN)})
+    assert (top_color(pack, "stone"), top_color(pack, "dirt")) == (RED, GREEN)
+    assert len(caplog.messages) == 1 and "earlier parent" in caplog.text
+
+
 def test_an_older_jar_is_asked_for_the_older_name(look):
     assert top_color(look(block_files("chain", texels=plain(*RED))), "iron_chain") == RED
 
