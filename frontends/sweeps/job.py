@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import socket
 import sys
 import tempfile
 import threading
@@ -50,11 +51,16 @@ class Job(NamedTuple):
 
 
 class Result(NamedTuple):
-    """`figures` is empty if the run never started. `run` is its folder, zipped."""
+    """`figures` is empty if the run never started. `run` is its folder, zipped.
+
+    A run that is too large to send stays on the worker: `left_at` says where, and only its `replies` come back.
+    """
 
     figures: dict[str, Any]
     error: str = ""
     run: bytes | None = None
+    left_at: str = ""
+    replies: Sequence[Write] = ()
 
 
 def _mind_failure(run: Run) -> str:
@@ -94,6 +100,13 @@ def run_here(job: Job) -> Result:
         return Result({}, str(error) if isinstance(error, SightlogError) else describe(error))
 
 
+def _left_on_worker(result: Result, run: Path, lasting: Path) -> Result:
+    run.rename(lasting)
+    replies = paid_replies([lasting])
+    fit = sum(len(value) for _, _, value in replies) <= MAX_RETURNED_BYTES
+    return result._replace(left_at=f"{socket.gethostname()}:{lasting}", replies=replies if fit else ())
+
+
 def run_from_bundle(job: Job, bundle: bytes) -> Result:
     """Run from a bundle's files alone."""
     if job.version != RELEASE:
@@ -112,6 +125,5 @@ def run_from_bundle(job: Job, bundle: bytes) -> Result:
             return result
         files = {os.path.relpath(file, out): file for file in out.rglob("*") if file.is_file()}
         if sum(file.stat().st_size for file in files.values()) > MAX_RETURNED_BYTES:
-            advice = "Pass --set vision.keep=digest."
-            return result._replace(error=f"The run is over {MAX_RETURNED_BYTES >> 30} GiB, too large to send. {advice}")
+            return _left_on_worker(result, out, Path(tempfile.mkdtemp(prefix=prefix)) / out.name)
         return result._replace(run=zipped(files))

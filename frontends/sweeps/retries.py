@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ...minds.client.reply_store import SavedReply, SavedValue, all_saved, carried_over
+from ...storage.environment import Environment
 from ...storage.folder import unused_folder
 from ...storage.rows import Write
 from ...storage.salvage import Salvage
@@ -63,6 +64,13 @@ class Attempt:
     def earlier_replies(self) -> list[Write]:
         moved = [self._sweep / RUNS_FOLDER / marker.stem for marker in self._tries.glob(f"*{MOVED_SUFFIX}")]
         return paid_replies([*self._tries.glob("try-*"), *moved])
+
+    def save_replies(self, replies: Iterable[Write]) -> None:
+        """Store the replies of a try whose run is elsewhere, where later tries look."""
+        folder = unused_folder(self._tries, "try-replies")
+        folder.mkdir(parents=True, exist_ok=True)
+        with contextlib.closing(Environment.open(folder, create=True)) as store:
+            store.write_in_batches(replies)
 
     def keep(self) -> None:
         """Move the run among the finished ones. Until `clear`, a later try still finds its replies."""

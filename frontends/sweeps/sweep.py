@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import logging
 import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +14,7 @@ from ...core.errors import SightlogError
 from ...storage.project import remember
 from . import file_bundle
 from .grid import Point
-from .job import Job, Result
+from .job import MAX_RETURNED_BYTES, Job, Result
 from .plan import Plan
 from .pools import on_cluster, on_processes
 from .results import TABLE_FILE, Row, SweepResults
@@ -60,7 +61,20 @@ class Sweep:
     def _row(self, point: Point, result: Result) -> Row:
         return Row(*point, result.figures, result.error, order=self._conditions[point.condition])
 
+    def _without_run(self, point: Point, result: Result, attempt: Attempt, keep: bool) -> Result:
+        """A run that stayed on its worker fails its row only if it was asked for."""
+        if result.replies:
+            attempt.save_replies(result.replies)
+        where = f"The run is over {MAX_RETURNED_BYTES >> 30} GiB, too large to send, and was left at {result.left_at}."
+        if not (keep or result.error):
+            logging.getLogger("sightlog").warning("%s: %s", point.label, where)
+            return result
+        advice = "Copy it from there. With --set vision.keep=digest, runs store no pictures."
+        return result._replace(error=f"{result.error} {where} {advice}".strip())
+
     def _record(self, point: Point, result: Result, attempt: Attempt, keep: bool) -> Row:
+        if result.left_at:
+            result = self._without_run(point, result, attempt, keep)
         row = self._row(point, result)
         if result.run:
             file_bundle.unzip(result.run, attempt.folder)

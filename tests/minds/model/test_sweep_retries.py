@@ -94,3 +94,18 @@ def test_a_call_that_failed_the_run_is_made_again(cli, server, command, monkeypa
     assert cli(*command).code == 1
     monkeypatch.setenv("TEST_SERVICE", "up")
     assert cli(*command).code == 0 and len(server.calls) == 1
+
+
+def test_a_run_too_large_to_send_stays_on_its_worker(cli, server, command, monkeypatch, tmp_path, caplog):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(job, "MAX_RETURNED_BYTES", 1 << 16)
+    in_this_process(monkeypatch)
+    command = (*command, "--scheduler", "stand-in", "--set", "model.picture_width=32")
+    [row] = json.loads(cli(*command, "--keep-runs").out)["rows"]
+    [left] = tmp_path.glob("sightlog-*/run")
+    assert "too large to send" in row["error"] and str(left) in row["error"] and not row["run"]
+    with Run(left) as run:
+        assert len(list(run.events(kind="model_replied"))) == row["model_calls"] == len(server.calls) > 2
+    shutil.rmtree(left)
+    [row] = json.loads(cli(*command).out)["rows"]
+    assert (row["status"], row["model_calls"]) == ("ok", len(server.calls)) and "was left at" in caplog.text
