@@ -54,11 +54,15 @@ class RoutePlanned(Event, frozen=True):
 
 
 class Worked(Event, frozen=True):
-    """On its way, an actor `began` to dig a cell or to open it, or has `dug` it out, or has `placed` a block in it."""
+    """On its way, an actor `began` to dig a cell or to open it, or has `dug` it out, or has `placed` a block in it.
+
+    A builder notes the `block` that it has placed, so as to take down no other.
+    """
 
     actor: str
     cell: Pos
     deed: Literal["began", "dug", "placed"]
+    block: str = ""
 
 
 class CollectAdvanced(Event, frozen=True):
@@ -131,6 +135,8 @@ class BodySpawned(Event, frozen=True):
     count: int = 0
     data: dict[str, int | str] = {}
     components: dict[str, Any] | None = None
+    yaw: int = 0
+    pitch: int = 0
 
 
 class BodyRemoved(Event, frozen=True):
@@ -244,7 +250,8 @@ class BuildAdvanced(Event, frozen=True):
     It found some blocks `standing`, `placed` one itself, `shelved` some to try later, or `abandoned` some.
     `lacking` names items that its supply has run out of. It rests for `pause_ticks`. It is `bound_for`
     a block that takes scaffolding, or has `lent` itself one out of the building for that. A `trail_limit` comes with
-    each further block that it goes on to in one climb, or turns back from.
+    each further block that it goes on to in one climb, or turns back from. It `resumes` an earlier `Build` of the
+    blueprint: the whole `work`, or only the taking down of its `scaffolding`, which has the numbers below zero.
     """
 
     actor: str
@@ -257,6 +264,7 @@ class BuildAdvanced(Event, frozen=True):
     bound_for: int | None = None
     lent: int | None = None
     trail_limit: int | None = None
+    resumes: Literal["work", "scaffolding"] | None = None
 
 
 class TrailChanged(Event, frozen=True):

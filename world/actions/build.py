@@ -10,7 +10,7 @@ from ...core.actions.body import Build, Built
 from ...core.actions.survey import SURVEY_LOW
 from ...core.errors import SightlogError, suggest
 from ...core.geometry import EYE_HEIGHT, UNIT, Pos, cell_of, centre_of, distance, offset
-from ...eventlog.events.bodies import BuildAdvanced, TrailChanged
+from ...eventlog.events.bodies import TrailChanged
 from ..items.inventory import listed
 from ..movement.own_air import touched_cells
 from ..movement.routes import ANY_HEIGHT, ARRIVAL_REACH, aim_at, foothold
@@ -21,6 +21,7 @@ from .blueprint import Blueprint, Piece, bill_of
 from .context import ActionContext, refuse_building, refuse_reach
 from .items import known_container, withdraw
 from .kinds import carries_out
+from .resume_build import begin_site
 from .scaffolding import SPARE_SCAFFOLDING, Climber
 from .site_work import GLANCE, PIECE_DOUBT, PLACING_TICKS, WORKING_REACH
 
@@ -44,8 +45,8 @@ def build(context: ActionContext, actor: ActorState, task: Task, action: Build) 
         if not isinstance(blueprint := _read(context, actor, task, action), Blueprint):
             return blueprint
         context.sites[actor.name] = blueprint
-    if task.site is None:
-        context.level.emit(BuildAdvanced(actor.name, cause=task.seq))
+    if task.site is None and not begin_site(context.level, actor, task):
+        return None
     return _Builder(context, actor, task, action, blueprint).work()
 
 
@@ -80,8 +81,13 @@ class _Builder(Climber):
         if self.site.trail:
             self.work_aloft()
             return None
-        if self.site.bound_for is not None:
+        if self.site.bound_for is not None and self.site.bound_for >= 0:
             self._prepare_climb(self.blueprint.numbered[self.site.bound_for])
+            return None
+        if self.digs_down():
+            return None
+        if leftover := self.next_leftover():
+            self._clear_up(leftover)
             return None
         self._survey()
         unsupplied: list[Piece] = []
@@ -162,7 +168,19 @@ class _Builder(Climber):
             return
         elif short >= SPARE_SCAFFOLDING or not self.fillers():
             self.log(lacking=(SCAFFOLDING,), shelved=(piece.number,))
-        elif start := foothold(self.context.motion.solids(), self.body.point):
+        else:
+            self._begin_climb(piece)
+
+    def _clear_up(self, leftover: Piece) -> None:
+        """The blocks that it takes down are what it climbs on to the next, so it needs no others."""
+        if self.forgets_gone(leftover.cell):
+            return
+        is_there = self.body.grounded and self.reaches(leftover.cell)
+        if is_there or not self._walks_to(leftover, self.blueprint.origin[1] * UNIT + SAFE_DROP):
+            self._begin_climb(leftover)
+
+    def _begin_climb(self, piece: Piece) -> None:
+        if start := foothold(self.context.motion.solids(), self.body.point):
             self.context.level.emit(TrailChanged(self.actor.name, 0, (start,), cause=self.task.seq))
             self.log(bound_for=piece.number)
         else:

@@ -9,13 +9,14 @@ import math
 
 from ...core.geometry import SIDES, UNIT, Point, Pos, cell_of, centre_of, distance, offset
 from ...eventlog.events.bodies import TrailChanged, Worked
+from ..blocks.states import UNKNOWN, BlockState
 from ..movement.collision import can_touch
 from ..movement.routes import aim_at
 from ..movement.steps import ENTER, NEAR, TOUCH, Aim
+from ..state.records import MAX_TRIES
 from .approach import approach
 from .blueprint import LEVEL_STEPS, Piece, bill_of
 from .context import REACH
-from .dig import is_breakable
 from .doors import cells_in, swept
 from .kit import Kit, falls, plain_cubes
 from .site_work import KEPT_PIECES, PIECE_DOUBT, WORKING_REACH, SiteWork
@@ -33,8 +34,17 @@ LENDING_LAYERS = 4
 LEAVING_DOUBT = 600
 
 
-def _floor_of(spot: Point) -> Pos:
+def floor_of(spot: Point) -> Pos:
     return cell_of((spot[0], spot[1] - 1, spot[2]))
+
+
+def _is_above(spot: Point, other: Point) -> bool:
+    return spot[::2] == other[::2] and spot[1] > other[1]
+
+
+def _is_still(block: str, state: BlockState) -> bool:
+    """Return whether a cell still holds the block that was placed in it, which may have grown over."""
+    return state.name == block or (block == "dirt" and state.name in ("grass_block", "mycelium"))
 
 
 class Climber(SiteWork):
@@ -112,7 +122,7 @@ class Climber(SiteWork):
             self._take_down(task.work)
             return
         self._follow_trail()
-        target = None if site.bound_for is None else self.blueprint.numbered[site.bound_for]
+        target = None if site.bound_for is None else self.numbered(site.bound_for)
         if target and is_at_work(self.body, task) and not (self.body.grounded and self.reaches(target.cell)):
             self._go_up_to(target)
         elif not self._sinks() and self.body.grounded:
@@ -148,13 +158,14 @@ class Climber(SiteWork):
     def _decide(self, target: Piece | None) -> None:
         trail = self.site.trail
         limit = MAX_TRAIL_SPOTS if self.site.trail_limit is None else self.site.trail_limit
-        floors = {_floor_of(spot) for spot in trail}
+        needed = self._needed()
         for cell in reversed(self.site.scaffolding):
-            # The game's scaffolding falls with what it hangs on, so it comes down strictly from the last.
-            is_holding = self.level.state(cell).name == "scaffolding" and cell != self.site.scaffolding[-1]
-            if cell not in floors and not is_holding and self._touches(cell):
+            if cell not in needed and self._touches(cell):
                 self._take_down(cell)
                 return
+        if target and target.number < 0:
+            self._go_to_leftover(target)
+            return
         ripe = self.nearest_first(self._ripe())
         near = [piece for piece in ripe if distance(self.body.eye, centre_of(piece.cell)) <= NEXT_PIECE]
         in_reach = [piece for piece in near if self.reaches(piece.cell)]
@@ -170,6 +181,70 @@ class Climber(SiteWork):
             self.log(bound_for=piece.number, trail_limit=limit)
         else:
             self._go_back()
+
+    def _needed(self) -> set[Pos]:
+        """Return the floors of its trail and under its feet, and what holds up other scaffolding."""
+        x0, y, z0, x1, _, z1 = self.body.box
+        corners = itertools.product((x0, x1 - 1), [y], (z0, z1 - 1))
+        return {floor_of(spot) for spot in (*self.site.trail, *corners)} | self._holding()
+
+    def _holding(self) -> set[Pos]:
+        """Return the cells that some of the game's scaffolding would fall without."""
+        holding, earlier = set[Pos](), set[Pos]()
+        for cell, block in self.site.scaffolding.items():
+            if block == "scaffolding":
+                holding.add(offset(cell, SIDES["down"]))
+                holding.update(earlier.intersection(offset(cell, step) for step in LEVEL_STEPS))
+                earlier.add(cell)
+        return holding
+
+    def _go_to_leftover(self, leftover: Piece) -> None:
+        if leftover.cell in self.site.scaffolding:
+            self._go_up_to(leftover)
+        elif len(self.site.trail) < MAX_TRAIL_SPOTS and (following := self.next_leftover()):
+            self.log(bound_for=following.number)
+        else:
+            self.log(abandoned=(leftover.number,))
+
+    def numbered(self, number: int) -> Piece:
+        """Leftover scaffolding stands in as a piece of air, so that it is climbed to like any other."""
+        if number >= 0:
+            return self.blueprint.numbered[number]
+        return Piece(number, self.site.leftovers[~number], self.level.palette.air, "")
+
+    def next_leftover(self) -> Piece | None:
+        """Return the scaffolding of an earlier `Build` to take down next: the lowest that holds up no other."""
+        if not self.site.leftovers:
+            return None
+        site, needed = self.site, self._needed()
+        left = [self.numbered(~index) for index, cell in enumerate(site.leftovers) if cell in site.scaffolding]
+        left = [piece for piece in left if site.shelved.get(piece.number, 0) < MAX_TRIES and piece.cell not in needed]
+
+        def order(piece: Piece) -> tuple[int, int, bool]:
+            return site.shelved.get(piece.number, 0), piece.cell[1], piece.cell != self.task.goal
+
+        return min(self.nearest_first(left), key=order, default=None)
+
+    def digs_down(self) -> bool:
+        """Spend a tick on the leftover scaffolding that it stands on with no trail, if a block is right under that."""
+        if not self.site.leftovers or not self.site.scaffolding:
+            return False
+        if not self.body.grounded:
+            return True
+        floor = floor_of(self.body.point)
+        if floor not in self.site.scaffolding or floor in self._holding():
+            return False
+        self.context.ground.bump(self.actor, [below := offset(floor, SIDES["down"])], self.task.seq)
+        if is_safe := bool(self.context.ground.state(self.actor, below).boxes):
+            self._take_down(floor)
+        return is_safe
+
+    def forgets_gone(self, cell: Pos) -> bool:
+        """Strike off a block of scaffolding if it has seen that something else is there."""
+        known = self.context.ground.state(self.actor, cell)
+        if is_gone := known.id != UNKNOWN and not _is_still(self.site.scaffolding[cell], known):
+            self.level.emit(Worked(self.actor.name, cell, "dug", cause=self.task.seq))
+        return is_gone
 
     def _next_of(self, near: list[Piece]) -> Piece | None:
         untried = [piece for piece in near if piece.number not in self.site.shelved and not self.reaches(piece.cell)]
@@ -190,7 +265,7 @@ class Climber(SiteWork):
             if any(piece.item not in site.lacking or self.holds(piece) for piece in layer)
         ]
         top = max(
-            due[:1] + [blueprint.numbered[number].cell[1] for number in [site.bound_for] if number is not None],
+            due[:1] + [self.numbered(number).cell[1] for number in [site.bound_for] if number is not None],
             default=0,
         )
         waiting = {piece.cell: piece for layer in layers if layer[0].cell[1] < top + LAYERS_AT_ONCE for piece in layer}
@@ -247,8 +322,8 @@ class Climber(SiteWork):
         is_outside = not any(offset(cell_of(at), (0, up, 0)) in self.blueprint.pieces for up in range(-1, 32))
         if (len(trail) == 1 and at == trail[0]) or (not self.site.scaffolding and at[1] <= trail[0][1] and is_outside):
             self._change_trail(0)
-        elif at == trail[-1] and at[::2] == trail[-2][::2] and _floor_of(at) in self.site.scaffolding:
-            self._take_down(_floor_of(at))
+        elif at == trail[-1] and _is_above(at, trail[-2]) and floor_of(at) in self.site.scaffolding:
+            self._take_down(floor_of(at))
         else:
             # Off its trail, it makes for the end of it, and failing that for the spot before.
             back = len(trail) - 1 - (at == trail[-1])
@@ -256,7 +331,7 @@ class Climber(SiteWork):
                 self._change_trail(back)
 
     def _take_down(self, cell: Pos) -> None:
-        if is_breakable(self.level.state(cell)):
+        if _is_still(self.site.scaffolding[cell], self.level.state(cell)):
             dig_at(self.context, self.actor, self.task, cell)
         else:
             self.level.emit(Worked(self.actor.name, cell, "dug", cause=self.task.seq))

@@ -51,7 +51,8 @@ def fill(context: ActionContext, actor: ActorState, task: Task, cell: Pos, fille
     if not any(put_down(context, actor, cell, state, {}, task.seq).ok for state in states):
         return False
     face(context, actor, centre_of(cell))
-    context.level.emit(Worked(actor.name, cell, "placed", cause=task.seq))
+    block = context.level.state(cell).name if task.site else ""
+    context.level.emit(Worked(actor.name, cell, "placed", block, cause=task.seq))
     return True
 
 

@@ -28,12 +28,13 @@ def spawn_body(
     count: int = 0,
     components: dict[str, Any] | None = None,
     health: int | None = None,
+    facing: tuple[int, int] = (0, 0),
 ) -> Body:
-    """Add a body with its feet at `point`."""
+    """Add a body with its feet at `point`. `facing` is its yaw and pitch."""
     number, record = level.actor_table.last_id + 1, kinds_of(level)[kind]
     data = {**look_of(level.world.content, kind, item), **(data or {})}
     build, speed = (record.width, record.height, health or record.health), velocity if any(velocity) else None
-    level.emit(BodySpawned(number, kind, point, *build, speed, item, count, data, components, cause=cause))
+    level.emit(BodySpawned(number, kind, point, *build, speed, item, count, data, components, *facing, cause=cause))
     return level.actor_table.bodies[number]
 
 

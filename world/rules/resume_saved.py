@@ -1,13 +1,14 @@
 """Starts what a world was saved in the middle of: its pending ticks, and the entities that sightlog has."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from ...core.content import Content, packed_color
 from ...core.errors import SightlogError
-from ...core.geometry import UNIT, Point
+from ...core.geometry import UNIT, Point, as_pitch, as_yaw
 from ..blocks.colors import DYE_NAMES, DYES
 from ..blocks.extras import SavedEntity
 from ..blocks.states import join_state
@@ -71,7 +72,7 @@ def _spawn(level: LiveWorld, entity: SavedEntity, data: dict[str, int | str], ca
     elif entity.kind == "falling_block":
         data["block"] = _falling_state(level, nbt)
     else:
-        more = {"health": _number(nbt.get("Health"), kinds_of(level)[entity.kind].health)}
+        more = {"health": _number(nbt.get("Health"), kinds_of(level)[entity.kind].health), "facing": _facing(nbt)}
         data |= _fleece(nbt) if entity.kind == "sheep" else {}
     x, y, z = (round(along * UNIT) for along in entity.at)
     spawn_body(level, entity.kind, (x, y, z), cause, velocity=_velocity(nbt), data=data, **more)
@@ -96,6 +97,15 @@ def _velocity(nbt: Compound) -> Point:
         return 0, 0, 0
     x, y, z = (round(v * UNIT) if isinstance(v, float) and abs(v) * UNIT <= MAX_SPEED else 0 for v in motion)
     return x, y, z
+
+
+def _facing(nbt: Compound) -> tuple[int, int]:
+    """The game lets a yaw run on past a full turn."""
+    rotation = nbt.get("Rotation")
+    if not isinstance(rotation, list) or len(rotation) != 2:
+        return 0, 0
+    yaw, pitch = (float(angle) if isinstance(angle, int | float) and math.isfinite(angle) else 0 for angle in rotation)
+    return as_yaw(yaw % 360), as_pitch(min(max(pitch, -90), 90))
 
 
 def _falling_state(level: LiveWorld, nbt: Compound) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from ...core.geometry import UNIT, Pos
+from ...core.geometry import DEGREE, UNIT, Pos
 from ...eventlog.state import RunState
 from ..blocks.extras import PendingTick, SavedEntity
 from ..blocks.kinds import full_name
@@ -58,6 +58,7 @@ def _saved(world: WorldData, body: Body, now: int) -> SavedEntity:
         nbt["BlockState"] = {"Name": full_name(name), "Properties": properties}
     else:
         nbt["Health"] = Float(body.health)
+        nbt["Rotation"] = [Float(body.yaw / DEGREE), Float(body.pitch / DEGREE)]
         if body.kind == "sheep":
             nbt["Sheared"] = Byte("sheared" in body.data)
     return SavedEntity(body.kind, (body.x / UNIT, body.y / UNIT, body.z / UNIT), write_nbt(nbt))

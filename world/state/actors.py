@@ -34,7 +34,10 @@ from .records import MAX_TRIES, OFF_ROUTE, ActorState, Body, Haul, Site, Task
 MAX_NOTICES = 64
 """An actor that is told more than this between two answers loses the oldest, and `AMBIENT` ones first."""
 MAX_PASSED_BLOCKS = 128
+MAX_LEFT_BUILDS = 8
+"""A builder that leaves more sites than this forgets the scaffolding of the oldest."""
 AMBIENT = ("glance", "sound")
+_BLUEPRINT, _MEANS = operator.attrgetter("blueprint"), operator.attrgetter("supply", "clear")
 _WAY = operator.attrgetter("target", "within", "dig", "bridge")
 
 
@@ -48,17 +51,25 @@ def _go_on(task: Task, paused: Task) -> None:
         task.work_legs, task.avoid = paused.work_legs, paused.avoid
 
 
+def _resumed(earlier: Site, goes_on: bool) -> Site:
+    site = earlier if goes_on else Site(scaffolding=earlier.scaffolding)
+    site.leftovers, site.placed = list(dict.fromkeys([*site.leftovers, *site.scaffolding])), 0
+    return site
+
+
 class ActorTable(BodyTable):
     """`claims` lists the actors whose task aims at each cell.
 
     `looks_aside` holds the looks that players take as they walk, and `paused` each actor's last `Goto`, if it was cut
-    short and no other route was planned since.
+    short and no other route was planned since. `left_builds` holds each actor's `Build`s that ended with a climb under
+    way or scaffolding standing.
     """
 
     actors: dict[str, ActorState] = {}
     claims: dict[Pos, list[str]] = {}
     looks_aside: dict[str, Task] = {}
     paused: dict[str, Task] = {}
+    left_builds: dict[str, list[Task]] = {}
     blueprints: dict[str, tuple[tuple[Pos, str], ...]] = {}
 
     def status(self, actor: ActorState) -> Status:
@@ -69,6 +80,11 @@ class ActorTable(BodyTable):
     def owner_of_body(self, actor: ActorState) -> ActorState:
         """Return an assistant's player, or else the actor itself."""
         return self.actors[actor.assists] if actor.assists else actor
+
+    def earlier_build(self, actor: str, task: Task) -> Task | None:
+        """Return the `Build` of the same blueprint at the same place that an actor left, if there is one."""
+        left = (earlier for earlier in self.left_builds.get(actor, ()) if earlier.cell == task.cell)
+        return next((earlier for earlier in left if _BLUEPRINT(earlier.action) == _BLUEPRINT(task.action)), None)
 
     @folds(AssistantJoined)
     def _assistant_joined(self, event: AssistantJoined) -> None:
@@ -194,9 +210,9 @@ class ActorTable(BodyTable):
         if task := self.actors[event.actor].task:
             task.work, task.work_tick = event.cell if event.deed == "began" else None, event.tick
             if task.site and event.deed == "placed":
-                task.site.scaffolding.append(event.cell)
-            elif task.site and event.deed == "dug" and event.cell in task.site.scaffolding:
-                task.site.scaffolding.remove(event.cell)
+                task.site.scaffolding[event.cell] = event.block
+            elif task.site and event.deed == "dug":
+                task.site.scaffolding.pop(event.cell, None)
 
     @folds(TrailChanged)
     def _trail_changed(self, event: TrailChanged) -> None:
@@ -226,6 +242,11 @@ class ActorTable(BodyTable):
     @folds(BuildAdvanced)
     def _build_advanced(self, event: BuildAdvanced) -> None:
         if task := self.actors[event.actor].task:
+            if event.resumes and (earlier := self.earlier_build(event.actor, task)) and earlier.site:
+                self.left_builds[event.actor].remove(earlier)
+                task.site = _resumed(earlier.site, event.resumes == "work")
+                if _MEANS(earlier.action) != _MEANS(task.action):
+                    task.site.lacking, task.site.shelved = [], {}
             site = task.site = task.site or Site()
             site.standing.update(dict.fromkeys(event.standing))
             site.shelved.update(dict.fromkeys(event.abandoned, MAX_TRIES))
@@ -288,4 +309,6 @@ class ActorTable(BodyTable):
             self.claims[actor.task.cell].remove(actor.name)
             if not self.claims[actor.task.cell]:
                 del self.claims[actor.task.cell]
+        if actor.task and (site := actor.task.site) and (site.trail or site.scaffolding or site.lent):
+            self.left_builds[actor.name] = [*self.left_builds.get(actor.name, ()), actor.task][-MAX_LEFT_BUILDS:]
         actor.task = None

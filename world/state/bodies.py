@@ -107,6 +107,7 @@ class BodyTable(StatePart):
         self.last_id = e.body
         body = Body(e.body, e.entity, *e.point, width=e.width, height=e.height, health=e.health, data=dict(e.data))
         body.vx, body.vy, body.vz = e.velocity or (0, 0, 0)
+        body.yaw, body.pitch = e.yaw, e.pitch
         body.item, body.count, body.born, body.seq = e.item, e.count, e.tick, e.seq
         body.components = copy.deepcopy(e.components)
         self._enter(body)

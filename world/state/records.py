@@ -91,6 +91,7 @@ class Site(msgspec.Struct):
     """What a builder knows of its blueprint. `shelved` counts how often each block was put off.
 
     `trail` is its way back to the ground, and `scaffolding` what it has put up. `lent` blocks count as standing.
+    `leftovers` lists the scaffolding of earlier `Build`s. The first has the number -1, the next -2, and so on.
     """
 
     standing: dict[int, None] = {}
@@ -99,7 +100,8 @@ class Site(msgspec.Struct):
     placed: int = 0
     resume_tick: int = NEVER
     trail: list[Point] = []
-    scaffolding: list[Pos] = []
+    scaffolding: dict[Pos, str] = {}
+    leftovers: list[Pos] = []
     lent: list[int] = []
     bound_for: int | None = None
     trail_limit: int | None = None

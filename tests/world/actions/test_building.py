@@ -1,5 +1,5 @@
 import pytest
-from acting import QUIET, contents, context, held, lawn, name_at, stock
+from acting import QUIET, actor_table, contents, context, held, lawn, name_at, stock
 
 from sightlog import Build, SightlogError, Simulation, World
 
@@ -74,6 +74,41 @@ def test_build_puts_up_scaffolding_and_takes_it_down(spare):
         assert sum(sim.world.counts().values()) == sum(world.counts().values()) + sum(blocks.values())
         assert all(sim.world.counts()[name] == count for name, count in plan.counts().items())
         assert (held(sim), sim.actor("ada").cell[1], sim.actor("ada").health) == (spare | {"diamond_axe": 1}, 4, 20)
+
+
+COLUMN = [((0, y, 0), "stone") for y in range(14)]
+
+
+def cut_short_aloft(sim):
+    while sim.actor("ada").cell[1] < 11:
+        assert sim.perform("ada", Build(COLUMN, AT, deadline_ticks=23)).reason == "deadline"
+    return [(x, y, z) for x in range(8, 17) for y in range(4, 16) for z in range(8, 17) if is_spare(sim, (x, y, z))]
+
+
+def is_spare(sim, cell):
+    return name_at(sim, cell) not in ("air", "stone")
+
+
+@pytest.mark.parametrize("spare", ["dirt", "scaffolding"])
+@pytest.mark.parametrize("leaves", [False, True])
+def test_a_later_build_takes_down_the_scaffolding_of_one_that_was_cut_short(spare, leaves):
+    with context(lawn(), inventory={"stone": 14, spare: 24}) as sim:
+        left = cut_short_aloft(sim)
+        if leaves:
+            sim.teleport("ada", (3.5, 4, 3.5))
+        assert len(left) > 5 and sim.perform("ada", Build(COLUMN, AT)).ok
+        assert (held(sim), sim.actor("ada").cell[1], sim.actor("ada").health) == ({spare: 24}, 4, 20)
+        assert not actor_table(sim).left_builds["ada"]
+
+
+def test_a_later_build_leaves_what_has_taken_the_place_of_its_scaffolding():
+    with context(lawn(), inventory={"stone": 14, "dirt": 24}) as sim:
+        left = cut_short_aloft(sim)
+        sim.teleport("ada", (3.5, 4, 3.5))
+        sim.set_block(left[0], "oak_planks")
+        answer = sim.perform("ada", Build(COLUMN, AT))
+        assert answer.ok and "scaffolding" not in answer.message
+        assert [cell for cell in left if is_spare(sim, cell)] == left[:1]
 
 
 def test_build_props_up_a_block_in_mid_air_and_says_when_it_has_nothing_to_stand_on():

@@ -3,10 +3,12 @@
 import nbtlib
 import numpy as np
 import pytest
+from acting import actor_table
 from circuits import change_ticks, items, of_kind, start
 from world_files import chunk, region, section, sponge, write, xyz
 
 from sightlog import MobSpec, Run, Simulation, World
+from sightlog.core.geometry import DEGREE
 from sightlog.world.world import data_of
 
 AT = (1, 0, 1)
@@ -109,6 +111,23 @@ def test_mobs_and_items_come_alive_and_the_rest_is_counted_and_kept(tmp_path, ca
         ("pig", 4, None),
         ("item", None, 3),
     ]
+
+
+@pytest.mark.parametrize(
+    ("saved", "facing"),
+    [([-450.0, 20.0], [270, 20]), ([45.0, 200.0], [45, 90]), ([np.nan, 5.0], [0, 5]), ([1.0], [0, 0])],
+)
+def test_a_mob_keeps_its_facing(tmp_path, saved, facing):
+    pig = {"Id": "minecraft:pig", "Pos": [0.5, 1.0, 0.5], "Data": {"Rotation": saved}}
+    file = write(tmp_path / "a.schem", sponge(np.zeros((1, 1, 1), int), ["minecraft:stone"], Entities=[pig]))
+    with Simulation(World.load(file), seed=1) as sim:
+        sim.step()
+        [body] = actor_table(sim).of_kind("pig")
+        assert [body.yaw / DEGREE, body.pitch / DEGREE] == facing
+        sim.step(200)
+        sim.world.save(tmp_path / "b.schem")
+    [entry] = nbtlib.load(tmp_path / "b.schem")["Schematic"]["Entities"]
+    assert entry["Data"]["Rotation"] == pytest.approx([body.yaw / DEGREE, 0]) != facing
 
 
 @pytest.mark.parametrize(("version", "grass"), [(2586, "grass"), (3700, "short_grass")])
