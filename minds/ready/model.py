@@ -21,8 +21,9 @@ def model(me: Me) -> Generator[Action, Any, None]:
     history, shown, failures = History(), None, 0
     while True:
         history.length = me.settings.history
-        history.add(view := (yield Look(width=me.settings.picture_width)))
+        # A stored run goes on, with the reply that it has paid for, only while these come in the same order.
         history.add(memory := (yield Recall()))
+        history.add(view := (yield Look(width=me.settings.picture_width)))
         has_changed = view.ok and (scene(view), me.instructions) != shown
         if not (history.has_news or has_changed):
             history.add((yield Wait(IDLE_TICKS, interrupt_on=WAKING)))

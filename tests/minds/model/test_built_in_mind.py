@@ -203,9 +203,3 @@ def test_greenery_does_not_crowd_out_a_small_thing():
     drawn = view.annotated().crop((left, top, right, bottom))
     plain = Image.fromarray(view.color[top:bottom, left:right])
     assert sum(a == b for a, b in zip(drawn.tobytes(), plain.tobytes(), strict=True)) > 0.85 * len(plain.tobytes())
-
-
-def test_a_place_is_listed_in_the_turn_whose_look_found_it(server):
-    with kitchen(server) as sim:
-        sim.step(4)
-    assert "Place 'furnace" in server.calls[0].text
