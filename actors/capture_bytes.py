@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from ..core.actions.sight import Bounds, Change, SeenEntity, SeenObject
 from ..core.actions.survey import SURVEY_EDGE
-from ..core.attachments import AttachmentRef
 from ..core.blocks import BlockSpec
 from ..core.geometry import Pos
 from ..core.settings.perception import Perception
@@ -22,7 +21,7 @@ from ..perception.raycast.rays import rays_of
 from ..perception.render.coverage import Coverage
 from ..perception.render.frame import Frame
 from ..perception.render.renderer import Render
-from ..storage.attachments import Attachment
+from ..perception.render.stored_frames import LookFiles
 from ..world.blocks.grid import CHUNK_SHAPE, Grid
 from ..world.blocks.states import Palette
 from ..world.blocks.world_data import WorldData
@@ -109,8 +108,6 @@ class PackedResult(msgspec.Struct, array_like=True):
     changes_left_out: int
     render: _PackedRender | None
     pixel_hash: str
-    files: tuple[AttachmentRef, ...]
-    new_files: tuple[Attachment, ...]
     light: int
     sign_cells: tuple[Pos, ...]
     finished: float
@@ -141,6 +138,11 @@ def _unpack_map(packed: PackedMap | None, otherwise: ActorMap) -> ActorMap:
     if packed is None:
         return otherwise
     return ActorMap(otherwise.palette, packed.low, np.frombuffer(packed.cells, np.uint16).reshape(packed.shape))
+
+
+def has_files(job: CaptureJob) -> bool:
+    """The files of a batch's looks follow its results, in one message."""
+    return job.purpose == "look" and job.wants_files
 
 
 def pack_job(job: CaptureJob) -> PackedJob:
@@ -175,8 +177,6 @@ def pack_result(job: CaptureJob, result: CaptureResult, finished: float) -> Pack
         result.changes_left_out,
         render,
         result.pixel_hash,
-        result.files,
-        result.new_files,
         result.light,
         result.sign_cells,
         finished,
@@ -212,8 +212,7 @@ def unpack_result(job: CaptureJob, packed: PackedResult) -> CaptureResult:
         packed.changes_left_out,
         render,
         packed.pixel_hash,
-        packed.files,
-        packed.new_files,
+        None if has_files(job) else LookFiles(),
         packed.light,
         packed.sign_cells,
     )

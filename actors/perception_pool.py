@@ -12,6 +12,7 @@ from ..eventlog.events.blocks import BlockChanged
 from ..eventlog.events.sight import Camera
 from ..perception.look.capture import CaptureJob, Capturer, CaptureResult
 from ..perception.render.actor_renderers import ActorRenderers
+from ..perception.render.stored_frames import LookFiles
 from ..world.blocks.world_data import WorldData
 from .hosts import Host
 from .perception import CaptureBatch, PerceptionActor
@@ -117,6 +118,14 @@ class PerceptionPool:
         for start in range(0, len(jobs), step):
             results += self._round(jobs[start : start + step], None if start else meanwhile)
         return results
+
+    def late_files(self, results: Sequence[CaptureResult]) -> list[LookFiles]:
+        """Return the files of this tick's looks that came without them."""
+        made: dict[str, LookFiles] = {}
+        for process in (worker.process for worker in self._workers if worker.process):
+            made |= process.take_files()
+        # What a lost process left undone.
+        return [made.get(r.actor) or self._own.files(r.actor, r.render, r.pixel_hash) for r in results if r.render]
 
     def _round(self, jobs: Sequence[CaptureJob], meanwhile: Callable[[], None] | None) -> list[CaptureResult]:
         self._check_processes()

@@ -24,6 +24,7 @@ from ..perception.actor_map.state import blank_map
 from ..perception.look.capture import CaptureJob, Capturer, CaptureResult
 from ..perception.look.state import ActorSight
 from ..perception.render.actor_renderers import ActorRenderers
+from ..perception.render.stored_frames import LookFiles
 from ..world.blocks.world_data import WorldData
 from . import capture_bytes
 from .capture_bytes import PackedBatch, PackedResult
@@ -32,7 +33,7 @@ PIPE_BYTES = 1 << 20 if sys.platform == "linux" else 1 << 12
 """What a pipe holds. Only Linux lets that be raised."""
 OBJECTS_PER_COLLECTION = 50_000
 _LENGTH_BYTES, _PAGE_BYTES = 8, 4096
-_results = msgspec.msgpack.Decoder(PackedResult)
+_results, _files = msgspec.msgpack.Decoder(PackedResult), msgspec.msgpack.Decoder(dict[str, LookFiles])
 
 
 class WorkerLostError(Exception):
@@ -64,7 +65,8 @@ class PerceptionProcess:
     def __init__(self) -> None:
         self._states_sent = self.unread = 0
         self._settings: Settings | None = None
-        self.is_ready = self.is_lost = False
+        self.is_ready = self.is_lost = self._owes_files = False
+        self._files: dict[str, LookFiles] = {}
         self.finished = 0.0
         """When it was done with the last batch, by `time.perf_counter`, which all processes share."""
         # With -P, nothing in the working folder can pass for a module.
@@ -92,8 +94,9 @@ class PerceptionProcess:
         ahead: Sequence[tuple[str, Camera]] = (),
     ) -> None:
         """`changes` are those since the last batch. With `None`, the world is sent whole."""
+        self._read_files()  # Or each end might wait for the other to read.
         if changes is None:
-            self._states_sent, self._settings = 0, None
+            self._states_sent, self._settings, self._files = 0, None, {}
         states = world.palette.states
         batch = PackedBatch(
             capture_bytes.pack_world(world) if changes is None else None,
@@ -107,13 +110,26 @@ class PerceptionProcess:
         self.unread += len(jobs) + 1  # A message that is cut short spoils the pipe too.
         with contextlib.suppress(OSError):  # `receive` finds out.
             _write(self._input, _encoded(batch))
-        self.unread -= 1
+        self.unread, self._owes_files = self.unread - 1, any(map(capture_bytes.has_files, jobs))
 
     def receive(self, jobs: Sequence[CaptureJob]) -> Iterator[CaptureResult]:
         for job in jobs:
             packed = _results.decode(_read(self._output))
             self.finished, self.unread = packed.finished, self.unread - 1
             yield capture_bytes.unpack_result(job, packed)
+
+    def _read_files(self) -> None:
+        if self._owes_files and not self.unread:
+            self._owes_files, self.unread = False, 1
+            with contextlib.suppress(WorkerLostError):
+                self._files |= _files.decode(_read(self._output))
+                self.unread = 0
+
+    def take_files(self) -> dict[str, LookFiles]:
+        """Return by actor the files of the looks that were received. Those of a lost process are missing."""
+        self._read_files()
+        files, self._files = self._files, {}
+        return files
 
     def close(self) -> None:
         self._process.kill()
@@ -159,11 +175,13 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     _write(replies, _encoded(os.fsencode(os.path.realpath(__file__))))
     replica, batches = _Replica(), msgspec.msgpack.Decoder(PackedBatch)
     while True:
-        batch, room, held = batches.decode(_read(requests)), PIPE_BYTES, []
+        batch, room, held, looks = batches.decode(_read(requests)), PIPE_BYTES, [], []
         replica.take_in(batch)
         for packed in batch.jobs:
             job = capture_bytes.unpack_job(packed, replica.blank_map)
-            result = replica.capturer.capture(job)
+            result = replica.capturer.capture(job._replace(wants_files=False))
+            if capture_bytes.has_files(job) and result.render:
+                looks.append((job.actor, result.render, result.pixel_hash))
             data = _encoded(capture_bytes.pack_result(job, result, time.perf_counter()))
             # The parent is busy with its own share, so a write to a full pipe would hold up the work here.
             if (room := room - len(data) - _PAGE_BYTES) >= 0:
@@ -172,6 +190,9 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
                 held.append(data)
         for data in held:
             _write(replies, data)
+        # Only the log needs these, so they are made while the parent's minds choose.
+        if looks:
+            _write(replies, _encoded({look[0]: replica.capturer.files(*look) for look in looks}))
 
 
 if __name__ == "__main__":

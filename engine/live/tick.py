@@ -122,7 +122,7 @@ class TickLoop:
         self._assistants.relay()
         self._models.call()
         self._answer_and_choose()
-        self.sight.expect_looks()
+        self.sight.finish_tick()
         self._memory.save_files()
 
     def _begin(self) -> None:

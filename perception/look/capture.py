@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ...core.actions.sight import Change, SeenEntity, SeenObject
-from ...core.attachments import AttachmentRef
 from ...core.geometry import EYE_HEIGHT, TICKS_PER_SECOND, UNIT, Pos, distance
 from ...core.settings.perception import Perception
 from ...eventlog.events.sight import Camera, Figure, Patch
-from ...storage.attachments import Attachment
 from ...world.blocks.states import UNKNOWN, BlockState
 from ..actor_map.state import ActorMap
 from ..actor_map.update import map_after_look
@@ -18,7 +16,7 @@ from ..raycast.rays import feet_of, rays_of
 from ..render.actor_renderers import ActorRenderers
 from ..render.coverage import Coverage
 from ..render.renderer import Render, Renderer
-from ..render.stored_frames import frame_files
+from ..render.stored_frames import LookFiles, frame_files
 from .cameras import cast_from
 from .changes import most_pressing, motion_of, seen_entity
 from .signs import sign_cells
@@ -66,7 +64,7 @@ class CaptureJob(NamedTuple):
 class CaptureResult(NamedTuple):
     """`figures` are all the bodies in sight, nearest first, and `entities` those that the actor is told of.
 
-    A look has its `render`. `new_files` are those of its `files` that are not stored yet.
+    A look has its `render`. Its `files` are `None` while a worker is still making them.
     """
 
     actor: str
@@ -81,8 +79,7 @@ class CaptureResult(NamedTuple):
     changes_left_out: int = 0
     render: Render | None = None
     pixel_hash: str = ""
-    files: tuple[AttachmentRef, ...] = ()
-    new_files: tuple[Attachment, ...] = ()
+    files: LookFiles | None = LookFiles()
     light: int = 0
     sign_cells: tuple[Pos, ...] = ()
 
@@ -92,7 +89,6 @@ class _CachedRender(NamedTuple):
     near: tuple[Figure, ...] = ()
     render: Render | None = None
     pixel_hash: str = ""
-    files: tuple[AttachmentRef, ...] = ()
 
 
 class Capturer:
@@ -102,6 +98,7 @@ class Capturer:
         self.renderers = renderers
         self._last: dict[str, _CachedRender] = {}
         self._ahead: dict[tuple[str, Camera], BlockCast] = {}
+        self._stored: dict[str, tuple[str, LookFiles]] = {}
 
     def cast_ahead(self, cameras: Iterable[tuple[str, Camera]]) -> None:
         """Cast the blocks of these actors' next looks, in place of any others. Call it again if the world changes."""
@@ -137,21 +134,26 @@ class Capturer:
         else:
             render = renderer.draw_bodies(rays, block_cast.blocks, job.near, job.number)
             pixel_hash = render.frame.pixel_hash()
-        files = last.files if last and last.pixel_hash == pixel_hash else ()
-        # The run itself holds all that it takes to cast the other arrays again, unless a pack drew them.
-        has_packs = bool(self.renderers.settings.vision.textures.in_use)
-        new_files = frame_files(render.frame, rays, with_arrays=has_packs) if job.wants_files and not files else ()
-        files = files or tuple([file.ref for file in new_files])
-        self._keep(job.actor, _CachedRender(block_cast, job.near, render, pixel_hash, files))
+        self._keep(job.actor, _CachedRender(block_cast, job.near, render, pixel_hash))
         return _entities_and_changes(job, renderer, block_cast, render, settings)._replace(
             objects=render.objects,
             render=render,
             pixel_hash=pixel_hash,
-            files=files,
-            new_files=new_files,
+            files=self.files(job.actor, render, pixel_hash) if job.wants_files else LookFiles(),
             light=renderer.brightness(rays),
             sign_cells=sign_cells(renderer.world, rays, block_cast.blocks, render.frame, render.objects),
         )
+
+    def files(self, actor: str, render: Render, pixel_hash: str) -> LookFiles:
+        """Encode a look, unless the actor's last one had the same pixels."""
+        last_hash, last = self._stored.get(actor, ("", LookFiles()))
+        if last_hash == pixel_hash:
+            return last
+        # The run itself holds all that it takes to cast the other arrays again, unless a pack drew them.
+        new = frame_files(render.frame, render.view, with_arrays=bool(self.renderers.settings.vision.textures.in_use))
+        refs = tuple([file.ref for file in new])
+        self._stored[actor] = pixel_hash, LookFiles(refs)
+        return LookFiles(refs, new)
 
     def _keep(self, actor: str, cached: _CachedRender) -> None:
         self._last.pop(actor, None)

@@ -2,12 +2,14 @@
 
 import io
 import zlib
+from typing import NamedTuple
 
 import deflate
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from ...core.attachments import AttachmentRef
 from ...storage.attachments import Attachment, attachment
 from ..raycast.rays import RayGrid
 from .depth_coding import decode_pixels, encode_pixels, new_scratch
@@ -17,6 +19,13 @@ from .png import png
 PIXELS_TYPE = "application/x-sightlog-pixels"
 _EXTRA_BYTES, _FULL_BYTES = 3, 4
 """The most that a pixel takes of each further stream."""
+
+
+class LookFiles(NamedTuple):
+    """`new` are those of the files that are not stored yet."""
+
+    refs: tuple[AttachmentRef, ...] = ()
+    new: tuple[Attachment, ...] = ()
 
 
 def frame_files(frame: Frame, view: RayGrid, *, with_arrays: bool) -> tuple[Attachment, ...]:

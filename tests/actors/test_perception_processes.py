@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from sightlog import Goto, Look, Run, Simulation, Turn, World
-from sightlog.actors import perception_pool, worker_processes
+from sightlog.actors import perception_pool, perception_process, worker_processes
 from sightlog.actors.perception_process import PerceptionProcess
 from sightlog.engine.simulation import live_run_of
 
@@ -83,6 +83,20 @@ def test_a_lost_process_is_replaced_and_one_that_falls_behind_gets_the_world_aga
     monkeypatch.setattr(perception_pool, "MAX_CHANGES_PER_MESSAGE", 1)
     assert play(None, 2, lambda step: step == 6 and processes[0]._process.kill()) == play(None, 1)
     assert [process.is_lost for process in processes] == [True, False] and processes[1].finished
+
+
+def test_the_pictures_that_a_lost_process_owed_are_stored(processes, monkeypatch, tmp_path, cli):
+    class Cut:
+        def decode(self, data):
+            monkeypatch.setattr(perception_process, "_files", decoder)
+            raise perception_process.WorkerLostError
+
+    decoder = perception_process._files
+    monkeypatch.setattr(perception_process, "_files", Cut())
+    assert play(tmp_path / "shared", 2) == play(tmp_path / "alone", 1) and len(processes) == 2
+    with Run(tmp_path / "shared") as run, Run(tmp_path / "alone") as other:
+        assert list(run.events(kind="observed")) == list(other.events(kind="observed"))
+    assert cli("check", tmp_path / "shared").code == 0
 
 
 def watch(sim):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from ....actors.perception_pool import PerceptionPool
 from ....core.actions.sight import Look, Observation
@@ -49,11 +49,20 @@ class Looks:
         self._renderers, self._freshness, self._pool = renderers, freshness, pool
         self._sights, self._actor_maps = level.run_state.part(SightState), level.run_state.part(ActorMaps)
         self._delivered: list[Observation] = []
+        self._without_files: list[tuple[Observed, CaptureResult]] = []
         self._unread_by_pictures = ActorSight(), blank_map(level.palette)
 
     def add_overviews(self) -> None:
         while self._delivered:
             add_overview(self._delivered.pop(), self._level.run_state)
+
+    def add_files(self) -> None:
+        """Name the late files in their events. Nothing reads those before the tick is stored."""
+        looks, self._without_files = self._without_files, []
+        late = self._pool.late_files([result for _, result in looks]) if looks else []
+        for (observed, _), files in zip(looks, late, strict=True):
+            force_setattr(observed, "files", files.refs)
+            self._outputs.store(files.new)
 
     def advance(self, looking: list[ActorState], meanwhile: Callable[[], None]) -> list[Percept]:
         """Serve the actors whose action is a look, and return what those that get one perceive."""
@@ -192,7 +201,6 @@ class Looks:
     def _deliver(self, job: CaptureJob, result: CaptureResult) -> Percept:
         level, name, lineup = self._level, job.actor, result.lineup
         actor = level.actor_table.actors[name]
-        self._outputs.store(result.new_files)
         observed = Observed(
             name,
             job.number,
@@ -200,7 +208,7 @@ class Looks:
             result.pixel_hash,
             result.figures,
             tuple([figure.body for figure in result.figures[: len(result.entities)]]),
-            result.files,
+            result.files.refs if result.files else (),
             result.patch,
             tuple(lineup.outside_fov),
             tuple(lineup.occluded),
@@ -209,6 +217,10 @@ class Looks:
             cause=self._cause(name),
         )
         seq = level.emit(observed)
+        if result.files is None:
+            self._without_files.append((observed, result))
+        else:
+            self._outputs.store(result.files.new)
         self._actor_maps.adopt(name, result.actor_map)
         self._freshness.add(name, job.number, result.coverage)
         status, goals = level.actor_table.status(actor), goal_summaries(level.run_state, name)

@@ -150,8 +150,10 @@ class SightSystem:
         """Between two ticks, draw what these actors have before them. Nothing is logged, and nothing gets an id."""
         return self._looks.pictures([self.level.actor_table.actors[name] for name in names])
 
-    def expect_looks(self) -> None:
+    def finish_tick(self) -> None:
+        """Call it once the minds have chosen."""
         self._looks.expect()
+        self._looks.add_files()
 
     def add_overviews(self) -> None:
         """Call it once memory has learnt from this tick's looks."""
