@@ -28,9 +28,13 @@ def _agent_steps():
     for number, agent in enumerate(env.agents):
         env.action_space(agent).seed(number)
     plan = [{agent: env.action_space(agent).sample() for agent in env.agents} for _ in range(WARM_UP_STEPS + STEPS)]
-    for actions in plan[:WARM_UP_STEPS]:
-        env.step(actions)
-    took = seconds(lambda: [env.step(actions) for actions in plan[WARM_UP_STEPS:]])
+
+    def play(steps):
+        for actions in steps:
+            env.step(actions)
+
+    play(plan[:WARM_UP_STEPS])
+    took = seconds(lambda: play(plan[WARM_UP_STEPS:]))
     env.close()
     return AGENTS * STEPS / took
 
