@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import random
 import tempfile
 import time
 from pathlib import Path
@@ -117,6 +118,17 @@ def walkers():
         yield f"{name}: {rate:,.0f} agent-ticks a second, {megabytes:.0f} MB"
 
 
+def _scattered_edits(ticks):
+    """Return the megabytes of a run that sets 20 blocks a tick, anywhere in a wide world."""
+    chance = random.Random(0)
+    with tempfile.TemporaryDirectory() as folder, Simulation(World.empty((1024, 128, 1024)), folder) as sim:
+        for _ in range(ticks):
+            for _ in range(20):
+                sim.set_block((chance.randrange(1024), chance.randrange(128), chance.randrange(1024)), "stone")
+            sim.step()
+        return _disk(folder) / 1e6
+
+
 def growth():
     cases = {"100 NPCs, 400 ticks, 256x64x256": (100, 400, 256)}
     cases |= {"10 times the NPCs": (1000, 400, 256), "the ticks": (100, 4000, 256), "the volume": (100, 400, 810)}
@@ -125,3 +137,6 @@ def growth():
         yield f"{name}: {1e6 / rate:.0f} µs and {disk:.0f} bytes of disk an agent-tick, {megabytes:.0f} MB"
     _, (early, late), peak, _ = alone(_walkers, 4, 50_000, 256, True)
     yield f"50,000 ticks of 4 NPCs: heap {early:.0f} MB after a tenth, {late:.0f} MB at the end; peak {peak:.0f} MB"
+    for name, release in (("scattered edits", False), ("0.1", True)):
+        short, long = (alone(_scattered_edits, ticks, release=release) for ticks in (1000, 10_000))
+        yield f"{name}: {short:.1f} MB of disk for 1,000 ticks, and {long / short:.1f} times that for 10,000"
