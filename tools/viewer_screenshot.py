@@ -20,6 +20,8 @@ from sightlog.frontends.viewer.serve import viewing
 FURNACE = (46, 20, 45)
 ERRAND = (52, 20, 66)
 TICKS_BEFORE_NOTICING = 2
+PAN_PIXELS = 130
+"""It brings the furnace and the thief onto the map."""
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
@@ -58,6 +60,10 @@ def photograph(url: str) -> Image.Image:
             page.wait_for_selector(part, timeout=300_000)
         page.mouse.move(300, 400)
         page.mouse.wheel(0, -1)
+        page.mouse.move(300, 250)
+        page.mouse.down()
+        page.mouse.move(330, 250 + PAN_PIXELS, steps=4)
+        page.mouse.up()
         page.mouse.move(0, 0)
         page.wait_for_selector("#under-pointer", state="hidden")
         return Image.open(io.BytesIO(page.screenshot())).convert("RGB")

@@ -69,7 +69,7 @@ class _Results(caching.CompileResultCacheImpl):  # type: ignore[misc]
 
 @functools.cache
 def _announce() -> None:
-    logging.getLogger("sightlog").info("Compiling for this machine. It is done once, and takes about half a minute.")
+    logging.getLogger("sightlog").info("Compiling what this run needs, in up to half a minute. Later runs reuse it.")
 
 
 class _CheckedFiles:
