@@ -60,7 +60,7 @@ def _read(context: ActionContext, actor: ActorState, task: Task, action: Build) 
     if isinstance(blocks, str):
         if blocks not in named:
             return refusal("unknown_blueprint", f"There is no blueprint {blocks!r:.80}.{suggest(blocks, named)}")
-        blocks = named[blocks]
+        blocks = named[blocks] if task.old_blueprint is None else task.old_blueprint
     if task.cell is None:
         return refusal("bad_target", "That is not a place to build at.")
     try:

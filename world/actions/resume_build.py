@@ -23,7 +23,9 @@ def begin_site(level: LiveWorld, actor: ActorState, task: Task) -> bool:
     if not body.grounded:
         return False
     walked = _walked(site, earlier.route, body.point)
-    if site.trail:
+    if earlier.old_blueprint is not None:
+        goes_on = False
+    elif site.trail:
         is_on_trail = any(distance(spot, body.point) <= ON_TRAIL for spot in (*site.trail[-2:], *walked[-1:]))
         is_aloft = body.y > site.trail[0][1] + SAFE_DROP and _is_near(site.trail, body.point)
         goes_on = is_on_trail or is_aloft

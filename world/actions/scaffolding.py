@@ -213,7 +213,7 @@ class Climber(SiteWork):
         return Piece(number, self.site.leftovers[~number], self.level.palette.air, "")
 
     def next_leftover(self) -> Piece | None:
-        """Return the scaffolding of an earlier `Build` to take down next: the lowest that holds up no other."""
+        """Return the scaffolding of an earlier climb to take down next: the lowest that holds up no other."""
         if not self.site.leftovers:
             return None
         site, needed = self.site, self._needed()

@@ -121,6 +121,17 @@ def works_on_leg(context: ActionContext, actor: ActorState, task: Task, kit: Kit
     return _sets_out(context, actor, task, kit, move)
 
 
+def _others_in(context: ActionContext, body: Body, cell: Pos, kit: Kit) -> list[Body]:
+    """Return the bodies that would keep a block out of a cell."""
+    bodies = [] if kit.fillers[:1] == ("scaffolding",) else context.level.actor_table.in_cell(cell)
+    return [other for other in bodies if other is not body and other.kind != "item"]
+
+
+def _is_on_its_way(context: ActionContext, body: Body) -> bool:
+    task = context.level.actor_table.actors[body.name].task if body.name else None
+    return task is not None and 0 <= body.waypoint < len(task.route)
+
+
 def _sets_out(context: ActionContext, actor: ActorState, task: Task, kit: Kit, move: Point) -> bool:
     """With the way clear, see to the floor and go."""
     body, motion = context.level.body_of(actor), context.motion
@@ -129,6 +140,9 @@ def _sets_out(context: ActionContext, actor: ActorState, task: Task, kit: Kit, m
     if not move[0] and not move[2]:
         if move[1] > 0 and body.grounded and not can_lean(context, floor, context.level.palette.air):
             return False
+        if move[1] > 0 and body.grounded and (others := _others_in(context, body, floor, kit)):
+            # Of two that would pillar in one spot, the younger goes elsewhere.
+            return all(other.id > body.id and _is_on_its_way(context, other) for other in others)
         if not motion.hop(body, end[1]):
             return True
         if stands := move[1] < 0 or fill(context, actor, task, floor, kit.fillers):

@@ -4,7 +4,7 @@ import operator
 from collections import Counter
 from collections.abc import Sequence
 
-from ...core.actions.body import Goto
+from ...core.actions.body import Build, Goto
 from ...core.geometry import Pos
 from ...core.status import FULL_FOOD, FULL_HEALTH, Status
 from ...eventlog.events.blocks import BlockChanged
@@ -51,9 +51,14 @@ def _go_on(task: Task, paused: Task) -> None:
         task.work_legs, task.avoid = paused.work_legs, paused.avoid
 
 
+def _note_leftovers(site: Site) -> None:
+    site.leftovers = list(dict.fromkeys([*site.leftovers, *site.scaffolding]))
+
+
 def _resumed(earlier: Site, goes_on: bool) -> Site:
     site = earlier if goes_on else Site(scaffolding=earlier.scaffolding)
-    site.leftovers, site.placed = list(dict.fromkeys([*site.leftovers, *site.scaffolding])), 0
+    site.placed = 0
+    _note_leftovers(site)
     return site
 
 
@@ -149,6 +154,11 @@ class ActorTable(BodyTable):
 
     @folds(BlueprintNamed)
     def _blueprint_named(self, event: BlueprintNamed) -> None:
+        if (old := self.blueprints.get(event.name, event.blocks)) != event.blocks:
+            for actor in self.actors.values():
+                for task in (actor.task, *self.left_builds.get(actor.name, ())):
+                    if task and isinstance(task.action, Build) and task.action.blueprint == event.name:
+                        task.old_blueprint = old if task.old_blueprint is None else task.old_blueprint
         self.blueprints[event.name] = event.blocks
 
     @folds(Slept)
@@ -219,6 +229,8 @@ class ActorTable(BodyTable):
         if (task := self.actors[event.actor].task) and task.site:
             task.site.trail[event.kept :] = event.spots
             task.site.trail_limit = task.site.trail_limit if event.kept else None
+            if not task.site.trail:
+                _note_leftovers(task.site)
 
     @folds(CollectAdvanced)
     def _collect_advanced(self, event: CollectAdvanced) -> None:

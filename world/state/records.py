@@ -91,7 +91,7 @@ class Site(msgspec.Struct):
     """What a builder knows of its blueprint. `shelved` counts how often each block was put off.
 
     `trail` is its way back to the ground, and `scaffolding` what it has put up. `lent` blocks count as standing.
-    `leftovers` lists the scaffolding of earlier `Build`s. The first has the number -1, the next -2, and so on.
+    `leftovers` lists the scaffolding of earlier climbs. The first has the number -1, the next -2, and so on.
     """
 
     standing: dict[int, None] = {}
@@ -124,7 +124,8 @@ class Haul(msgspec.Struct):
 class Task(msgspec.Struct):
     """An action under way. `seq` and `cause` are its `Chose` event's; `spoiled_by` is a rival's change to its cell.
 
-    `goal` is the cell that the route leads to, and `plans` counts the routes that were planned to it.
+    `goal` is the cell that the route leads to, and `plans` counts the routes that were planned to it. A `Build` keeps
+    its `old_blueprint` if the name of that is given to another.
     """
 
     action: AnyAction
@@ -146,6 +147,7 @@ class Task(msgspec.Struct):
     done: int = 0
     total: int = 0
     site: Site | None = None
+    old_blueprint: tuple[tuple[Pos, str], ...] | None = None
     haul: Haul | None = None
     work_legs: tuple[int, ...] = ()
     work: Pos | None = None

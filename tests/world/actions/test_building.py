@@ -1,7 +1,7 @@
 import pytest
 from acting import QUIET, actor_table, contents, context, held, lawn, name_at, stock
 
-from sightlog import Build, SightlogError, Simulation, World
+from sightlog import Build, Run, SightlogError, Simulation, World
 
 AT = (12, 4, 12)
 
@@ -109,6 +109,47 @@ def test_a_later_build_leaves_what_has_taken_the_place_of_its_scaffolding():
         answer = sim.perform("ada", Build(COLUMN, AT))
         assert answer.ok and "scaffolding" not in answer.message
         assert [cell for cell in left if is_spare(sim, cell)] == left[:1]
+
+
+def column(height):
+    plan = World.empty((1, height, 1))
+    plan.fill((0, 0, 0), (0, height - 1, 0), "stone")
+    return plan
+
+
+def test_a_later_build_does_not_go_on_with_a_blueprint_whose_name_was_given_to_another():
+    with context(lawn(), inventory={"stone": 14, "dirt": 24}) as sim:
+        sim.add_blueprint("column", column(14))
+        while sim.actor("ada").cell[1] < 9:
+            sim.perform("ada", Build("column", AT, deadline_ticks=23))
+        sim.add_blueprint("column", column(3))
+        answer = sim.perform("ada", Build("column", AT))
+        assert (answer.ok, answer.total, held(sim)["dirt"], sim.actor("ada").cell[1]) == (True, 3, 24, 4)
+
+
+def test_a_build_keeps_its_blueprint_when_the_name_is_given_to_another(tmp_path):
+    with Simulation(lawn(), tmp_path / "a", settings=QUIET) as sim:
+        sim.add_blueprint("column", column(5))
+        sim.spawn("ada", at=(8.5, 4, 8.5), inventory={"stone": 5})
+        sim.step()
+        sim.act("ada", Build("column", AT))
+        sim.step(5)
+        sim.add_blueprint("column", column(2))
+        sim.step(94)
+        assert stones(sim) == 5
+    with Run(tmp_path / "a") as run, run.fork(tmp_path / "b", tick=8) as branch:
+        branch.step(92)
+        assert branch.digest == run.digest
+
+
+def test_a_builder_goes_back_for_scaffolding_that_another_hid_on_its_way_down():
+    wall, kit = [((x, y, 0), "oak_planks") for x in range(5) for y in range(11)], {"oak_planks": 80, "diamond_axe": 1}
+    with context(lawn(), inventory=kit) as sim:
+        sim.spawn("bo", at=(9.5, 4, 8.5), inventory=kit)
+        builds = [sim.act(name, Build(wall, AT)) for name in ("ada", "bo")]
+        sim.step(600)
+        assert [build.answer.message for build in builds] == ["All 55 blocks are in place."] * 2
+        assert sim.world.counts()["minecraft:oak_planks"] == 55
 
 
 def test_build_props_up_a_block_in_mid_air_and_says_when_it_has_nothing_to_stand_on():

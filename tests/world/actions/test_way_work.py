@@ -146,3 +146,13 @@ def test_models_are_offered_them():
     assert {"dig", "bridge"} <= tools["go_to"].schema["properties"].keys()
     assert tools["collect"].schema["required"] == ["block"]
     assert Collect(**script_arguments(Collect, {"block": "Oak Log", "count": 3})) == Collect("oak_log", 3)
+
+
+@pytest.mark.parametrize("climbers", [["ada"], ["bo"], ["ada", "bo"]])
+def test_it_pillars_elsewhere_if_someone_stands_in_the_same_spot(climbers):
+    with context(lawn(), inventory={"dirt": 30}) as sim:
+        sim.spawn("bo", at=(8.5, 4, 8.5), inventory={"dirt": 30})
+        sim.step()
+        climbs = [sim.act(name, Goto((8, 10, 8), bridge=True, within=2)) for name in climbers]
+        sim.step(200)
+        assert all(climb.done and climb.answer.ok for climb in climbs)
