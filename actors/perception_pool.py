@@ -49,6 +49,8 @@ class _Worker:
         if ready is self.process:
             return False
         self.process, self._unsent = ready, None
+        if ready is not None:
+            ready.take_files()  # Those of the run before a reset, if that stopped in the middle of a tick.
         return True
 
     def send(self, settings: Settings, jobs: list[CaptureJob], ahead: Sequence[tuple[str, Camera]] = ()) -> None:

@@ -125,6 +125,23 @@ def test_a_process_goes_on_after_a_reset_with_the_world_as_it_began(processes):
     assert process._process.poll() is not None
 
 
+def test_the_pictures_of_a_tick_that_never_ended_are_not_given_to_the_run_after_a_reset():
+    class Process:
+        is_ready, is_lost, unread = True, False, 0
+        files = {"ada": "a picture of the run before"}
+
+        def take_files(self):
+            files, self.files = self.files, {}
+            return files
+
+    with Simulation(World.flat((16, 10, 16)), settings=SETTINGS, workers=2) as sim:
+        live, process = live_run_of(sim), Process()
+        live.host.processes.running[1] = process
+        live.loop.sight._pool.expect([])
+        del live.host.processes.running[1]
+    assert not process.files
+
+
 def test_simulations_in_one_program_share_the_allowance_of_processes(processes):
     world = World.flat((16, 10, 16))
     with Simulation(world, workers=2) as one, Simulation(world, workers=2) as other:
