@@ -31,8 +31,8 @@ def triggered_inputs(level: LiveWorld, events: Sequence[Event], names: Mapping[s
     for trigger in level.game.triggers.values():
         added = trigger.added
         if added.box is None:
-            firings = [(_body_in(level, event), event.seq) for event in events if _is_watched(added, event)]
-            firings = [(body, cause) for body, cause in firings if not added.who or (body and _is_named(added, body))]
+            watched = (event for event in events if _is_watched(added, event) and _is_about(level, added, event))
+            firings = [(_body_in(level, event), event.seq) for event in watched]
         else:
             inside = _inside(level, trigger)
             inputs += [BoxLeft(added.name, number) for number in trigger.inside if number not in inside]
@@ -46,6 +46,16 @@ def triggered_inputs(level: LiveWorld, events: Sequence[Event], names: Mapping[s
 
 def _is_named(added: TriggerAdded, body: Body) -> bool:
     return added.who.casefold() in (body.name.casefold(), body.kind) if added.who else bool(body.name)
+
+
+def _is_about(level: LiveWorld, added: TriggerAdded, event: Event) -> bool:
+    """A mob that has died is no longer there, and still counts as its kind."""
+    if not added.who:
+        return True
+    if body := _body_in(level, event):
+        return _is_named(added, body)
+    number = getattr(event, "body", None)
+    return isinstance(number, int) and level.actor_table.last_removed.get(number) == added.who.casefold()
 
 
 def _inside(level: LiveWorld, trigger: Trigger) -> dict[int, Body]:

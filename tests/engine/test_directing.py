@@ -3,6 +3,7 @@
 import pytest
 
 from sightlog import Attack, Goto, Look, Run, SightlogError, Simulation, Trade, Wait, World
+from sightlog.eventlog import snapshots
 from sightlog.testkit import CheckedSimulation
 
 SMALL = {"vision": {"width": 48, "height": 27}}
@@ -209,6 +210,22 @@ def test_triggers_fire_on_entering_and_on_events_also_after_a_fork(tmp_path):
             with run.fork(tick=tick) as branch:
                 branch.step(200)
                 assert branch.digest == run.digest
+
+
+@pytest.mark.parametrize("kind", ["damaged", "died", "body_removed"])
+def test_a_trigger_knows_the_kind_of_a_mob_that_has_died(tmp_path, monkeypatch, kind):
+    monkeypatch.setattr(snapshots, "SNAPSHOT_EVERY_TICKS", 3)
+    (tmp_path / "s.toml").write_text(f'{FLAT}[[trigger]]\non = "{kind}"\nwho = "Pig"\nstop = true')
+    with Simulation.from_scenario(tmp_path / "s.toml", tmp_path / "run") as sim:
+        sim.summon("cow", (4.5, 4, 4.5))
+        sim.summon("pig", (8.5, 4, 8.5))
+        sim.step()
+        for body in sim.entities():
+            sim.hurt(body.id, 99)
+            sim.step()
+    with Simulation.resume(tmp_path / "run") as sim:
+        sim.step(5)
+        assert sim.tick == 4 and sim.stop_reason is not None
 
 
 @pytest.mark.parametrize(

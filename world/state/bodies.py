@@ -28,12 +28,15 @@ class BodyTable(StatePart):
     """`awake` holds the bodies that may not be at rest. It may hold too many, so it need not be saved.
 
     `breath` has the seconds that are left to those without air, and `doorways` the cells of those that stand in one.
+    `last_removed` has the kinds of the bodies that went in `last_removed_tick`, for the triggers that follow that tick.
     """
 
     bodies: dict[int, Body] = {}
     last_id: int = 0
     breath: dict[int, int] = {}
     doorways: dict[int, Pos] = {}
+    last_removed: dict[int, str] = {}
+    last_removed_tick: int = 0
 
     def __post_init__(self) -> None:
         self.awake: set[int] = set()
@@ -115,6 +118,9 @@ class BodyTable(StatePart):
     @folds(BodyRemoved)
     def _body_removed(self, event: BodyRemoved) -> None:
         body = self.bodies.pop(event.body)
+        if event.tick != self.last_removed_tick:
+            self.last_removed, self.last_removed_tick = {}, event.tick
+        self.last_removed[body.id] = body.kind
         del self._kinds[body.kind][body.id], self._buckets[self._bucket_of.pop(body.id)][body.id]
         self.awake.discard(body.id)
         self._last_moves.pop(body.id, None)
