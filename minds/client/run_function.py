@@ -1,6 +1,7 @@
 """Running the function of a `Call`, and turning what it returns into data."""
 
 import asyncio
+import dataclasses
 import hashlib
 import inspect
 import logging
@@ -13,6 +14,7 @@ from typing import Any
 import msgspec
 
 from ...core.actions.model import Invocation
+from ...core.actions.sight import Observation
 from ...core.text import printable
 from .reply_store import SavedValue
 
@@ -30,6 +32,16 @@ def _as_data(value: Any) -> Any:
     raise TypeError(f"a {type(value).__name__} is not data")
 
 
+def _holds_a_look(value: Any) -> bool:
+    """An observation's pixels and maps are not among its fields, so its encoding does not show them."""
+    if isinstance(value, msgspec.Struct):
+        return isinstance(value, Observation) or _holds_a_look(msgspec.structs.astuple(value))
+    if dataclasses.is_dataclass(value):
+        return any(_holds_a_look(getattr(value, field.name, None)) for field in dataclasses.fields(value))
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    return any(_holds_a_look(each) for each in inner if not isinstance(each, float | int | str))
+
+
 def content_hash(invocation: Invocation) -> str | None:
     """Return a hash of all that a call is given, or `None` if it can depend on more, as a method or a closure can."""
     function, args, kwargs = invocation
@@ -37,6 +49,8 @@ def content_hash(invocation: Invocation) -> str | None:
         return None
     try:
         data = msgspec.msgpack.encode([args, kwargs], enc_hook=_as_data, order="deterministic")
+        if _holds_a_look([args, kwargs]):
+            return None
     except (TypeError, ValueError, OverflowError, RecursionError):
         return None
     return hashlib.sha256(function.__qualname__.encode() + data).hexdigest()

@@ -212,3 +212,22 @@ def test_the_manuals_agent_survives_a_kill_and_a_fork_without_paying_twice(serve
     assert [seen.data for seen in server.calls] == [*prompts[:5], *prompts[4:]]
     server.default = Raw({"error": "No call is needed."}, 400)
     assert json.loads(cli("fork", "killed", "--tick", 12, "--out", "fork", "--json").out)["digest"] == whole["digest"]
+
+
+def brightness(views):
+    return float(views["now"].color.mean())
+
+
+def test_a_fork_calls_again_if_only_the_pixels_of_an_observation_differ(tmp_path):
+    def mind(me):
+        yield Wait(2)
+        yield Call(brightness, {"now": (yield Look())})
+
+    with Simulation(World.flat((8, 8, 8)), tmp_path / "run", settings={"vision": {"width": 16, "height": 9}}) as sim:
+        sim.spawn("ada", mind, at=(4.5, 4, 2.5))
+        sim.spawn("bo", at=(4.5, 4, 4.5))
+        (first,) = [event.value for event in sim.step(6) if event.kind == "function_returned"]
+    dressed = {"vision": {"skins": {"bo": {"shirt": "white"}}}}
+    with Run(tmp_path / "run") as run, run.fork(tick=1, settings=dressed, minds={"ada": mind}) as branch:
+        (second,) = [event.value for event in branch.step(5) if event.kind == "function_returned"]
+    assert first != second
