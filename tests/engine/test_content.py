@@ -388,3 +388,26 @@ def test_a_misspelt_hook_is_warned_of_and_a_helper_is_not(make_sim, caplog):
 
     make_sim(rules=[Bell])
     assert caplog.messages == ["sightlog never calls Bell.neighbour_changed. Did you mean 'neighbor_changed'?"]
+
+
+def test_a_change_to_a_default_of_the_state_gets_the_warning_too(caplog):
+    class Lists(GameRule):
+        def started(self, game):
+            game.state.setdefault("users", []).append("ada")
+
+    with Simulation(World.flat((8, 8, 8)), rules=[Lists]) as sim:
+        sim.step(2)
+        assert sim.state == {"users": []} and "the change is lost" in caplog.text
+
+
+def test_any_argument_of_an_action_can_be_something_seen():
+    class Point(CustomAction):
+        at: Target
+
+        def perform(self, game, me, target):
+            return f"E{self.at.id}"
+
+    with Simulation(World.flat((8, 8, 8)), rules=[Point], settings={"vision": {"width": 16, "height": 9}}) as sim:
+        sim.spawn("ada", at=(4.5, 4, 2.5))
+        sim.spawn("bo", at=(4.5, 4, 4.5))
+        assert sim.perform("ada", Point(sim.perform("ada", Look()).entities[0])).message == "E1"

@@ -11,7 +11,7 @@ from ...core.errors import RunStoppedError, SightlogError, suggest
 from ...core.geometry import UNIT, centre_of, distance
 from ...core.json_data import checked_data
 from ...core.parsing import parse
-from ...core.targets import EntityId, Target, as_target
+from ...core.targets import EntityId, ObjectId, Target, as_target
 from ..game.entity import Entity
 from ..game.game import Game
 from ..movement.collision import can_touch
@@ -37,6 +37,9 @@ class CustomAction(Action, frozen=True):
     def __post_init__(self) -> None:
         if "target" in self.__struct_fields__:
             self._settle("target", as_target(getattr(self, "target"), f"the target of {type(self).__name__}"))  # noqa: B009
+        for field in self.__struct_fields__:  # A seen thing in any other argument would not come back from the log.
+            if isinstance(seen := getattr(self, field), ObjectId | EntityId):
+                self._settle(field, as_target(seen, field))
 
     def perform(self, game: Game, me: Entity, target: Any) -> Any:
         """Do it. `target` is an `Entity`, a `Cell` or `None`. Return a message, data for the answer, or a `refusal`."""

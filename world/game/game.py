@@ -39,6 +39,12 @@ class State(MutableMapping[str, Any]):
         if repr(value) != repr(self._values.get(key)):
             self._scene.level.emit(StateChanged(key, value, cause=self._scene.cause))
 
+    def setdefault(self, key: str, default: Any = None) -> Any:
+        """Return a copy even of the default, so that a change to it that is lost gets its warning."""
+        if key not in self._values:
+            self[key] = default
+        return self.get(key)
+
     def __delitem__(self, key: str) -> None:
         if key not in self._values:
             raise KeyError(key)
