@@ -7,8 +7,10 @@ from ...core.errors import SightlogError, suggest
 from ...core.geometry import as_box
 from ...core.json_data import checked_data
 from ...core.parsing import plain_key
+from ...core.vocabulary import action_named
 from ...eventlog import codec
 from ...eventlog.events import Input
+from ...eventlog.events.bodies import Moved
 from ...eventlog.events.directing import BoxLeft, TriggerAdded, Triggered
 from ...eventlog.events.inputs import SpawnRequested
 from ...eventlog.queries import event_kinds
@@ -41,20 +43,26 @@ def trigger_request(
     box = None if enters is None else as_box(enters, "enters")
     if box and not all(box[0][a] < world.grid.high[a] + (a == 1) and box[1][a] >= world.grid.low[a] for a in range(3)):
         raise SightlogError(f"the box {box} is outside the world.")
-    kind, fields = ("", {}) if on is None else _watched(on, where)
+    kind, fields = ("", {}) if on is None else _watched(on, where, who)
     files = tuple(ref for event in inputs for ref in event.attachments())
     return TriggerAdded(checked_words(name, "name", 200), kind, fields, box, who, times, codec.encode(inputs), files)
 
 
-def _watched(on: str, where: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+def _watched(on: str, where: Mapping[str, Any], who: str) -> tuple[str, dict[str, Any]]:
     (kind,) = event_kinds(on)
     fields: dict[str, Any] = checked_data(dict(where), "where", MAX_VALUE_BYTES)
     if isinstance(kind, str):
         return kind, fields
     if kind is BoxLeft or (kind is Triggered and "name" not in fields):
         raise SightlogError('to follow another trigger, name it: on = "triggered" with where = {name = "alarm"}.')
+    if who and (kind is Moved or not (hasattr(kind, "actor") or hasattr(kind, "body"))):
+        raise SightlogError(f"who: {on} is not about one body, so this would never fire. Use `enters`, or no `who`.")
     fields = {plain_key(key): value for key, value in fields.items()}
     for key in fields:
         if (first := key.partition(".")[0]) not in kind.__struct_fields__:
             raise SightlogError(f"where: {on} has no field {first!r}.{suggest(first, kind.__struct_fields__)}")
+    for table, key in ((fields, "action.type"), (fields.get("action"), "type")):
+        # The log has an action's own name, where a timeline also takes a model's word for it.
+        if isinstance(table, dict) and (action := action_named(str(table.get(key, "")))):
+            table[key] = action.__struct_config__.tag
     return plain_key(on), fields

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sightlog import Attack, Goto, Look, Run, SightlogError, Simulation, Trade, Wait, World
+from sightlog import Attack, Break, Goto, Look, Run, SightlogError, Simulation, Trade, Wait, World
 from sightlog.eventlog import snapshots
 from sightlog.testkit import CheckedSimulation
 
@@ -212,6 +212,16 @@ def test_triggers_fire_on_entering_and_on_events_also_after_a_fork(tmp_path):
                 assert branch.digest == run.digest
 
 
+@pytest.mark.parametrize("where", ['"action.type" = "dig"', 'action = {type = "dig"}', '"action.type" = "break"'])
+def test_a_trigger_takes_either_name_of_an_action(tmp_path, where):
+    (tmp_path / "s.toml").write_text(f'{FLAT}[[trigger]]\non = "chose"\nwhere = {{{where}}}\nstop = "dug"')
+    with Simulation.from_scenario(tmp_path / "s.toml") as sim:
+        sim.spawn("ada", at=(2.5, 4, 2.5))
+        sim.act("ada", Break((2, 3, 3)))
+        sim.step(5)
+        assert sim.stop_reason == "dug"
+
+
 @pytest.mark.parametrize("kind", ["damaged", "died", "body_removed"])
 def test_a_trigger_knows_the_kind_of_a_mob_that_has_died(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(snapshots, "SNAPSHOT_EVERY_TICKS", 3)
@@ -232,6 +242,7 @@ def test_a_trigger_knows_the_kind_of_a_mob_that_has_died(tmp_path, monkeypatch, 
     ("table", "words"),
     [
         ("stop = true", "either an event"),
+        ('on = "moved"\nwho = "pig"', "would never fire"),
         ('on = "dyed"', "Did you mean 'died'"),
         ('on = "died"\nwhere = {actr = "x"}', "Did you mean 'actor'"),
         ('on = "died"\nwho = "nobody"', "no actor or kind"),
