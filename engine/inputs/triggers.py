@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from msgspec import inspect
+
 from ...core.errors import SightlogError, suggest
 from ...core.geometry import as_box
 from ...core.json_data import checked_data
@@ -13,6 +15,7 @@ from ...eventlog.events import Input
 from ...eventlog.events.bodies import Moved
 from ...eventlog.events.directing import BoxLeft, TriggerAdded, Triggered
 from ...eventlog.events.inputs import SpawnRequested
+from ...eventlog.events.run import RunStarted
 from ...eventlog.queries import event_kinds
 from ...world.blocks.world_data import WorldData
 from ...world.game.checks import MAX_VALUE_BYTES, checked_words
@@ -55,14 +58,30 @@ def _watched(on: str, where: Mapping[str, Any], who: str) -> tuple[str, dict[str
         return kind, fields
     if kind is BoxLeft or (kind is Triggered and "name" not in fields):
         raise SightlogError('to follow another trigger, name it: on = "triggered" with where = {name = "alarm"}.')
+    if kind is RunStarted:
+        raise SightlogError("triggers are added after run_started. Use a [[timeline]] entry with tick = 1.")
     if who and (kind is Moved or not (hasattr(kind, "actor") or hasattr(kind, "body"))):
         raise SightlogError(f"who: {on} is not about one body, so this would never fire. Use `enters`, or no `who`.")
     fields = {plain_key(key): value for key, value in fields.items()}
-    for key in fields:
-        if (first := key.partition(".")[0]) not in kind.__struct_fields__:
-            raise SightlogError(f"where: {on} has no field {first!r}.{suggest(first, kind.__struct_fields__)}")
+    _check_fields(on, [inspect.type_info(kind)], fields)
     for table, key in ((fields, "action.type"), (fields.get("action"), "type")):
         # The log has an action's own name, where a timeline also takes a model's word for it.
         if isinstance(table, dict) and (action := action_named(str(table.get(key, "")))):
             table[key] = action.__struct_config__.tag
     return plain_key(on), fields
+
+
+def _check_fields(holder: str, types: Sequence[inspect.Type], wanted: Mapping[str, Any]) -> None:
+    """Refuse a key, at any depth, that none of the types has. Free data may have any."""
+    types = [each for kind in types for each in (kind.types if isinstance(kind, inspect.UnionType) else [kind])]
+    if any(isinstance(kind, inspect.AnyType | inspect.DictType) for kind in types):
+        return
+    structs = [kind for kind in types if isinstance(kind, inspect.StructType | inspect.NamedTupleType)]
+    fields = [(field.name, field.type) for kind in structs for field in kind.fields]
+    fields += [("type", inspect.StrType()) for kind in structs if getattr(kind, "tag_field", None) == "type"]
+    for path, value in wanted.items():
+        key, _, rest = plain_key(path).partition(".")
+        if not (inner := [kind for name, kind in fields if name == key]):
+            raise SightlogError(f"where: {holder} has no field {key!r}.{suggest(key, dict(fields))}")
+        if rest or isinstance(value, dict):
+            _check_fields(f"{holder}.{key}", inner, {rest: value} if rest else value)

@@ -212,9 +212,12 @@ class DoorwayTaken(Event, frozen=True):
 
 
 class Died(Event, frozen=True):
+    """`entity` is the kind of a mob."""
+
     body: int
     source: str
     actor: str | None = None
+    entity: str = ""
 
 
 class Respawned(Event, frozen=True):

@@ -82,6 +82,8 @@ def _simulate(scenario: Scenario, job: Job) -> Result:
             judge.note_outcome()
         except SightlogError as failure:
             error = str(failure)
+            if failure.code in ("max_calls", "max_tokens_total"):
+                error += ". In a sweep, add that to the same command."
         with Run(simulation.path) as run:
             figures = measures(describe_log(reader_of(run).log))
             error = error or (_mind_failure(run) if figures["failed_minds"] else "")

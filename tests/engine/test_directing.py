@@ -236,6 +236,8 @@ def test_a_trigger_knows_the_kind_of_a_mob_that_has_died(tmp_path, monkeypatch, 
     with Simulation.resume(tmp_path / "run") as sim:
         sim.step(5)
         assert sim.tick == 4 and sim.stop_reason is not None
+    with Run(tmp_path / "run") as run:
+        assert [event.entity for event in run.events(kind="died")] == ["cow", "pig"]
 
 
 @pytest.mark.parametrize(
@@ -245,6 +247,9 @@ def test_a_trigger_knows_the_kind_of_a_mob_that_has_died(tmp_path, monkeypatch, 
         ('on = "moved"\nwho = "pig"', "would never fire"),
         ('on = "dyed"', "Did you mean 'died'"),
         ('on = "died"\nwhere = {actr = "x"}', "Did you mean 'actor'"),
+        ('on = "noticed"\nwhere = {"notice.knd" = "x"}', "noticed.notice has no field 'knd'.*'kind'"),
+        ('on = "chose"\nwhere = {action = {typ = "dig"}}', "chose.action has no field 'typ'"),
+        ('on = "run_started"', "timeline"),
         ('on = "died"\nwho = "nobody"', "no actor or kind"),
         ('on = "died"\nspawn = {name = "x"}', "times = 1"),
         ("enters = [[90, 0, 0], [99, 9, 9]]", "outside the world"),

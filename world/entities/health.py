@@ -43,7 +43,7 @@ def hurt(
     if body.health:
         return False
     if is_alive(body):
-        seq = level.emit(Died(body.id, source, body.name or None, cause=seq))
+        seq = level.emit(Died(body.id, source, body.name or None, "" if body.name else body.kind, cause=seq))
     if body.name:
         _die(level, level.actor_table.actors[body.name], source, seq)
     else:
