@@ -10,8 +10,8 @@ from .scaffolding import floor_of
 ON_TRAIL = UNIT
 NEAR_TRAIL = 16 * UNIT
 """A builder that is high up and so near to its trail still needs it to get down."""
-SHORT_BREAK_TICKS = 1200
-"""After a longer break on the ground, a builder looks at the whole site anew."""
+SHORT_BREAK_TICKS, LENDING_BREAK_TICKS = 40, 1200
+"""After a longer break on the ground, a builder looks at the whole site anew. The second holds if it has borrowed."""
 
 
 def begin_site(level: LiveWorld, actor: ActorState, task: Task) -> bool:
@@ -30,7 +30,7 @@ def begin_site(level: LiveWorld, actor: ActorState, task: Task) -> bool:
         is_aloft = body.y > site.trail[0][1] + SAFE_DROP and _is_near(site.trail, body.point)
         goes_on = is_on_trail or is_aloft
     else:
-        goes_on = bool(site.lent) and level.tick - site.resume_tick <= SHORT_BREAK_TICKS
+        goes_on = level.tick - site.resume_tick <= (LENDING_BREAK_TICKS if site.lent else SHORT_BREAK_TICKS)
     level.emit(BuildAdvanced(actor.name, resumes="work" if goes_on else "scaffolding", cause=task.seq))
     if goes_on and walked:
         level.emit(TrailChanged(actor.name, len(site.trail), walked, cause=task.seq))

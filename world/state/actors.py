@@ -51,6 +51,10 @@ def _go_on(task: Task, paused: Task) -> None:
         task.work_legs, task.avoid = paused.work_legs, paused.avoid
 
 
+def _is_untidy(build: Task) -> bool:
+    return (site := build.site) is not None and bool(site.trail or site.scaffolding or site.lent)
+
+
 def _note_leftovers(site: Site) -> None:
     site.leftovers = list(dict.fromkeys([*site.leftovers, *site.scaffolding]))
 
@@ -67,7 +71,7 @@ class ActorTable(BodyTable):
 
     `looks_aside` holds the looks that players take as they walk, and `paused` each actor's last `Goto`, if it was cut
     short and no other route was planned since. `left_builds` holds each actor's `Build`s that ended with a climb under
-    way or scaffolding standing.
+    way or scaffolding standing, and the last that was cut short.
     """
 
     actors: dict[str, ActorState] = {}
@@ -312,15 +316,19 @@ class ActorTable(BodyTable):
         if event.aside:
             del self.looks_aside[actor.name]
             return
-        if actor.task and actor.task.route and event.answer.reason in ("deadline", "interrupted", "replaced"):
-            self.paused[actor.name] = actor.task
-        self._end_task(actor)
+        task, is_cut_short = actor.task, event.answer.reason in ("deadline", "interrupted", "replaced")
+        if task and task.site:
+            task.site.resume_tick = event.tick
+        elif task and task.route and is_cut_short:
+            self.paused[actor.name] = task
+        self._end_task(actor, is_cut_short)
 
-    def _end_task(self, actor: ActorState) -> None:
+    def _end_task(self, actor: ActorState, is_cut_short: bool = False) -> None:
         if actor.task is not None and actor.task.cell is not None:
             self.claims[actor.task.cell].remove(actor.name)
             if not self.claims[actor.task.cell]:
                 del self.claims[actor.task.cell]
-        if actor.task and (site := actor.task.site) and (site.trail or site.scaffolding or site.lent):
-            self.left_builds[actor.name] = [*self.left_builds.get(actor.name, ()), actor.task][-MAX_LEFT_BUILDS:]
+        if actor.task and actor.task.site and (is_cut_short or _is_untidy(actor.task)):
+            earlier = filter(_is_untidy, self.left_builds.get(actor.name, ()))
+            self.left_builds[actor.name] = [*earlier, actor.task][-MAX_LEFT_BUILDS:]
         actor.task = None

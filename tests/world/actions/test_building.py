@@ -111,6 +111,30 @@ def test_a_later_build_leaves_what_has_taken_the_place_of_its_scaffolding():
         assert [cell for cell in left if is_spare(sim, cell)] == left[:1]
 
 
+def test_builds_with_a_deadline_shorter_than_the_way_to_the_supply_get_on():
+    stock(world := lawn(), (5, 4, 5), {"stone": 14, "dirt": 40})
+    with context(world) as sim:
+        while not sim.perform("ada", Build(COLUMN, AT, supply=(5, 4, 5), deadline_ticks=17)).ok:
+            assert sim.tick < 1000
+        assert stones(sim) == 14
+
+
+def test_a_builder_looks_anew_after_a_break():
+    with context(lawn(), inventory={"stone": 28}, at=(10.5, 4, 10.5)) as sim:
+        sim.perform("ada", Build(tower(), AT, deadline_ticks=20))
+        placed = next(cell for cell in ((12, 4, 13), (13, 4, 12), AT) if name_at(sim, cell) == "stone")
+        sim.set_block(placed, "air")
+        sim.step(60)
+        assert sim.perform("ada", Build(tower(), AT)).ok and stones(sim) == 27
+
+
+def test_a_build_that_is_taken_up_shares_nothing_that_a_snapshot_would_part():
+    with context(lawn(), inventory={"stone": 14, "dirt": 24}) as sim:
+        for _ in range(12):
+            sim.perform("ada", Build(COLUMN, AT, deadline_ticks=17))
+            assert not any(task.site for task in actor_table(sim).paused.values())
+
+
 def column(height):
     plan = World.empty((1, height, 1))
     plan.fill((0, 0, 0), (0, height - 1, 0), "stone")
