@@ -193,7 +193,9 @@ class _Builder(Climber):
             if self.place_one([piece]):
                 self.log(abandoned=(piece.number,))
         elif not self._walks_to(piece, ANY_HEIGHT):
-            self.log(abandoned=(piece.number,))
+            # It may have walled itself in. As a block like any other, this one is worth the way out.
+            self.log(shelved=(piece.number,))
+            del self.context.sites[self.actor.name]  # Its layers have dropped the block, and are read again.
 
     def _fetch(self, cell: Pos, load: int, scaffolding: int = 0) -> None:
         """Go to the supply, and take what the next blocks need, and so many more to stand on."""

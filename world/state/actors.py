@@ -274,8 +274,9 @@ class ActorTable(BodyTable):
                 site.standing[event.placed] = None
                 site.placed += event.placed not in site.lent
             settled = (*event.standing, *event.shelved, *event.abandoned, event.placed)
-            for number in {*site.lent}.intersection(event.abandoned):
+            for number in {*site.lent}.intersection((*event.shelved, *event.abandoned)):
                 del site.standing[number]
+                site.placed = max(site.placed - 1, 0)
             site.lent = [number for number in (*site.lent, event.lent) if number is not None and number not in settled]
             if event.bound_for is not None or event.trail_limit is not None or site.bound_for in settled:
                 site.bound_for = event.bound_for

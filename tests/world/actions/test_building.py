@@ -135,6 +135,25 @@ def test_a_build_that_is_taken_up_shares_nothing_that_a_snapshot_would_part():
             assert not any(task.site for task in actor_table(sim).paused.values())
 
 
+def test_a_builder_that_is_walled_in_gets_out_to_put_back_what_it_borrowed():
+    cells = [(x, y, z) for x in range(3) for y in range(7) for z in range(3) if (x, z) != (1, 1)]
+    shaft = [(cell, "oak_planks") for cell in cells]
+    with context(lawn(), inventory={"oak_planks": len(cells), "diamond_axe": 1}) as sim:
+        sim.act("ada", Build(shaft, AT))
+        sim.step(5)
+        site = actor_table(sim).actors["ada"].task.site
+        while len(site.standing) < len(cells) or site.trail:
+            assert sim.tick < 2000
+            sim.step()
+        for x, y, z in (cells[number] for number in site.lent):
+            if 1 in (x, z):
+                sim.set_block((AT[0] + x, AT[1] + y, AT[2] + z), "oak_planks")
+        sim.teleport("ada", (13.5, 4, 13.5))
+        sim.step()
+        assert sim.perform("ada", Build(shaft, AT)).ok
+        assert sim.world.counts()["minecraft:oak_planks"] == len(cells)
+
+
 def column(height):
     plan = World.empty((1, height, 1))
     plan.fill((0, 0, 0), (0, height - 1, 0), "stone")
