@@ -5,6 +5,7 @@ from types import GeneratorType
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from .actions import ACTIONS, Action, Answer, AnyAction, AnyAnswer
 from .actions.base import NOTICE_KINDS
@@ -28,6 +29,7 @@ _encoder = msgspec.msgpack.Encoder(enc_hook=_plain_number, order="deterministic"
 """It sorts a set, whose own order would bring the hash seed into the digest."""
 _decoder = msgspec.msgpack.Decoder(AnyAction)
 _answer_decoder = msgspec.msgpack.Decoder(AnyAnswer)
+_SEEN = ("objects", "entities", "changes")
 
 
 def checked_action(action: object, actor: str | None = None) -> Action:
@@ -63,8 +65,12 @@ def _bad_argument(action: Action, error: Exception) -> SightlogError:
 
 def detached(answer: Answer, actor: str) -> Answer:
     """Return an actor's own copy, which it may change: it shares no list or dict with the log or the state."""
-    copy: Answer = _answer_decoder.decode(msgspec.msgpack.encode(answer))
-    if isinstance(copy, Observation):
+    # What was seen is most of an observation, and nothing in it can be changed.
+    seen = {name: getattr(answer, name) for name in _SEEN} if isinstance(answer, Observation) else {}
+    rest = replace(answer, **dict.fromkeys(seen, ())) if seen else answer
+    copy: Answer = _answer_decoder.decode(msgspec.msgpack.encode(rest))
+    if seen:
+        copy = replace(copy, **seen)
         copy.__dict__.update(answer.__dict__)
     for notice, original in zip(copy.notices, answer.notices, strict=True):
         if notice.images:
