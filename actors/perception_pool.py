@@ -14,9 +14,10 @@ from ..perception.look.capture import CaptureJob, Capturer, CaptureResult
 from ..perception.render.actor_renderers import ActorRenderers
 from ..perception.render.stored_frames import LookFiles
 from ..world.blocks.world_data import WorldData
+from .channel import ChannelClosedError
 from .hosts import Host
 from .perception import CaptureBatch, PerceptionActor
-from .perception_process import PerceptionProcess, WorkerLostError
+from .perception_process import PerceptionProcess
 
 MAX_JOBS_PER_MESSAGE = 32
 """So that Ctrl-C never waits long."""
@@ -69,7 +70,7 @@ class _Worker:
             return
         try:
             yield from self.process.receive(jobs)
-        except WorkerLostError:
+        except ChannelClosedError:
             self.process.is_lost = True
 
 
@@ -111,15 +112,19 @@ class PerceptionPool:
     def forget_pictures(self) -> None:
         self._own, self._last_worker = Capturer(self._own.renderers), {}
 
-    def capture(self, jobs: Sequence[CaptureJob], meanwhile: Callable[[], None] | None = None) -> list[CaptureResult]:
-        """Return the results in the order of the jobs, which are each for another actor.
+    def capture(self, jobs: Sequence[CaptureJob]) -> list[CaptureResult]:
+        return list(self.as_they_come(jobs))
 
-        `meanwhile` may be called while processes are at work. It must leave the world as it is.
+    def as_they_come(
+        self, jobs: Sequence[CaptureJob], meanwhile: Callable[[], None] | None = None
+    ) -> Iterator[CaptureResult]:
+        """Yield the results in the order of the jobs, which are each for another actor. Take them all.
+
+        `meanwhile` may be called while processes are at work. It and the caller must leave the world as it is.
         """
-        step, results = MAX_JOBS_PER_MESSAGE * self._host.workers, []
+        step = MAX_JOBS_PER_MESSAGE * self._host.workers
         for start in range(0, len(jobs), step):
-            results += self._round(jobs[start : start + step], None if start else meanwhile)
-        return results
+            yield from self._round(jobs[start : start + step], None if start else meanwhile)
 
     def late_files(self, results: Sequence[CaptureResult]) -> list[LookFiles]:
         """Return the files of this tick's looks that came without them."""
@@ -129,27 +134,37 @@ class PerceptionPool:
         # What a lost process left undone.
         return [made.get(r.actor) or self._own.files(r.actor, r.render, r.pixel_hash) for r in results if r.render]
 
-    def _round(self, jobs: Sequence[CaptureJob], meanwhile: Callable[[], None] | None) -> list[CaptureResult]:
+    def _round(self, jobs: Sequence[CaptureJob], meanwhile: Callable[[], None] | None) -> Iterator[CaptureResult]:
         self._check_processes()
         own, *others = self._shares(jobs)
         busy = [(worker, share) for worker, share in zip(self._workers, others, strict=True) if share]
         if not busy:
-            return [self._own.capture(job) for job in own]
+            yield from [self._own.capture(job) for job in own]
+            return
         start, remote = time.perf_counter(), [worker.process for worker, _ in busy if worker.process]
         for worker, share in busy:
             worker.send(self._own.renderers.settings, share)
         by_actor = {job.actor: self._own.capture(job) for job in own}
+        coming: dict[str, Iterator[CaptureResult]] = {}
+        for worker, share in busy:
+            if worker.process:
+                coming |= dict.fromkeys([job.actor for job in share], worker.receive(share))
+            else:  # A thread reads the run's own state, so it must be done before the caller goes on.
+                by_actor |= {result.actor: result for result in worker.receive(share)}
         if remote and meanwhile:
             meanwhile()
-        finished = time.perf_counter()
-        for worker, share in busy:
-            by_actor |= {result.actor: result for result in worker.receive(share)}
+        asked = 0.0
+        for job in jobs:
+            if job.actor not in by_actor:
+                asked = time.perf_counter()
+                while job.actor not in by_actor and (result := next(coming[job.actor], None)):
+                    by_actor[result.actor] = result
+            # What a lost process left undone.
+            yield by_actor.get(job.actor) or self._own.capture(job._replace(is_unchanged=False))
         if remote:
-            is_last = finished > max(process.finished for process in remote)
+            is_last = asked > max(process.finished for process in remote)
             self._own_load = min(max(self._own_load + BALANCING_RATE * (1 if is_last else -1), -1), len(jobs))
         self._host.processes.note_round(len(jobs), time.perf_counter() - start, self._world.grid.pool.nbytes)
-        # What a lost process left undone.
-        return [by_actor.get(job.actor) or self._own.capture(job._replace(is_unchanged=False)) for job in jobs]
 
     def _check_processes(self) -> None:
         self._host.processes.drop_the_lost()

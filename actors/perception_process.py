@@ -6,14 +6,16 @@ script needs no main guard, and it ends when its input does, so it never outlive
 
 import contextlib
 import gc
+import mmap
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from typing import IO, Any
+from pathlib import Path
 
 import msgspec
 
@@ -28,35 +30,20 @@ from ..perception.render.stored_frames import LookFiles
 from ..world.blocks.world_data import WorldData
 from . import capture_bytes
 from .capture_bytes import PackedBatch, PackedResult
+from .channel import Channel, ChannelClosedError
 
-PIPE_BYTES = 1 << 20 if sys.platform == "linux" else 1 << 12
-"""What a pipe holds. Only Linux lets that be raised."""
+PIPE_BYTES = 1 << 20
+"""So that sending a batch seldom waits. Only Linux heeds it."""
+SHARED_BYTES = 32 << 20
+"""Room for the results of a full batch at the default size. Only what is used takes memory."""
 OBJECTS_PER_COLLECTION = 50_000
-_LENGTH_BYTES, _PAGE_BYTES = 8, 4096
 _results, _files = msgspec.msgpack.Decoder(PackedResult), msgspec.msgpack.Decoder(dict[str, LookFiles])
 
 
-class WorkerLostError(Exception):
-    """The process has ended, or was never there."""
-
-
-def _encoded(message: Any) -> bytearray:
-    data = bytearray(_LENGTH_BYTES)
-    msgspec.msgpack.Encoder().encode_into(message, data, _LENGTH_BYTES)
-    data[:_LENGTH_BYTES] = (len(data) - _LENGTH_BYTES).to_bytes(_LENGTH_BYTES)
-    return data
-
-
-def _write(pipe: IO[bytes], data: bytearray) -> None:
-    pipe.write(data)
-    pipe.flush()
-
-
-def _read(pipe: IO[bytes]) -> bytes:
-    length = int.from_bytes(pipe.read(_LENGTH_BYTES))
-    if not length or len(data := pipe.read(length)) < length:
-        raise WorkerLostError
-    return data
+def _mapped(path: Path) -> mmap.mmap:
+    with path.open("r+b") as file:
+        file.truncate(SHARED_BYTES)
+        return mmap.mmap(file.fileno(), SHARED_BYTES)
 
 
 class PerceptionProcess:
@@ -69,20 +56,27 @@ class PerceptionProcess:
         self._files: dict[str, LookFiles] = {}
         self.finished = 0.0
         """When it was done with the last batch, by `time.perf_counter`, which all processes share."""
+        handle, name = tempfile.mkstemp(prefix="sightlog-worker-")
+        os.close(handle)
         # With -P, nothing in the working folder can pass for a module.
-        command, pipe = [sys.executable, "-P", "-m", __name__], subprocess.PIPE
-        self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, pipesize=PIPE_BYTES
-        )
+        command, pipe, self._file = [sys.executable, "-P", "-m", __name__, name], subprocess.PIPE, Path(name)
+        try:
+            shared = _mapped(self._file)
+            self._process = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, pipesize=PIPE_BYTES
+            )
+        except OSError:
+            self._file.unlink()
+            raise
         assert self._process.stdin and self._process.stdout
-        self._input, self._output = self._process.stdin, self._process.stdout
+        self._requests, self._replies = Channel(self._process.stdin), Channel(self._process.stdout, shared)
         self.starting = threading.Thread(target=self._await_greeting, name="sightlog-starting", daemon=True)
         self.starting.start()
 
     def _await_greeting(self) -> None:
         """Another copy of sightlog, which an altered `sys.path` can lead to, might draw other pixels."""
-        with contextlib.suppress(WorkerLostError):
-            self.is_ready = msgspec.msgpack.decode(_read(self._output)) == os.fsencode(os.path.realpath(__file__))
+        with contextlib.suppress(ChannelClosedError):
+            self.is_ready = msgspec.msgpack.decode(self._replies.read()) == os.fsencode(os.path.realpath(__file__))
         self.is_lost = not self.is_ready
 
     def send(
@@ -94,7 +88,7 @@ class PerceptionProcess:
         ahead: Sequence[tuple[str, Camera]] = (),
     ) -> None:
         """`changes` are those since the last batch. With `None`, the world is sent whole."""
-        self._read_files()  # Or each end might wait for the other to read.
+        self._read_files()  # The next results will take their place.
         if changes is None:
             self._states_sent, self._settings, self._files = 0, None, {}
         states = world.palette.states
@@ -109,20 +103,20 @@ class PerceptionProcess:
         self._states_sent, self._settings = len(states), settings
         self.unread += len(jobs) + 1  # A message that is cut short spoils the pipe too.
         with contextlib.suppress(OSError):  # `receive` finds out.
-            _write(self._input, _encoded(batch))
+            self._requests.write(batch)
         self.unread, self._owes_files = self.unread - 1, any(map(capture_bytes.has_files, jobs))
 
     def receive(self, jobs: Sequence[CaptureJob]) -> Iterator[CaptureResult]:
         for job in jobs:
-            packed = _results.decode(_read(self._output))
+            packed = _results.decode(self._replies.read())
             self.finished, self.unread = packed.finished, self.unread - 1
             yield capture_bytes.unpack_result(job, packed)
 
     def _read_files(self) -> None:
         if self._owes_files and not self.unread:
             self._owes_files, self.unread = False, 1
-            with contextlib.suppress(WorkerLostError):
-                self._files |= _files.decode(_read(self._output))
+            with contextlib.suppress(ChannelClosedError):
+                self._files |= _files.decode(self._replies.read())
                 self.unread = 0
 
     def take_files(self) -> dict[str, LookFiles]:
@@ -135,9 +129,10 @@ class PerceptionProcess:
         self._process.kill()
         self._process.wait()
         self.starting.join()
-        self._output.close()
+        self._replies.close()
+        self._file.unlink(missing_ok=True)
         with contextlib.suppress(OSError):
-            self._input.close()
+            self._requests.close()
 
 
 class _Replica:
@@ -169,35 +164,36 @@ def _warm_up() -> None:
     Capturer(ActorRenderers(world, Settings())).capture(job)
 
 
-def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+def _serve(requests: Channel, replies: Channel) -> None:
     """Any error ends the process. The parent then does the captures itself, and so meets the error too."""
     _warm_up()
-    _write(replies, _encoded(os.fsencode(os.path.realpath(__file__))))
+    replies.write(os.fsencode(os.path.realpath(__file__)))
     replica, batches = _Replica(), msgspec.msgpack.Decoder(PackedBatch)
     while True:
-        batch, room, held, looks = batches.decode(_read(requests)), PIPE_BYTES, [], []
+        batch, looks = batches.decode(requests.read()), []
+        replies.rewind()
         replica.take_in(batch)
         for packed in batch.jobs:
             job = capture_bytes.unpack_job(packed, replica.blank_map)
             result = replica.capturer.capture(job._replace(wants_files=False))
             if capture_bytes.has_files(job) and result.render:
                 looks.append((job.actor, result.render, result.pixel_hash))
-            data = _encoded(capture_bytes.pack_result(job, result, time.perf_counter()))
-            # The parent is busy with its own share, so a write to a full pipe would hold up the work here.
-            if (room := room - len(data) - _PAGE_BYTES) >= 0:
-                _write(replies, data)
-            else:
-                held.append(data)
-        for data in held:
-            _write(replies, data)
+            replies.write(capture_bytes.pack_result(job, result, time.perf_counter()))
         # Only the log needs these, so they are made while the parent's minds choose.
         if looks:
-            _write(replies, _encoded({look[0]: replica.capturer.files(*look) for look in looks}))
+            replies.write({look[0]: replica.capturer.files(*look) for look in looks})
+
+
+def _main(shared_file: Path) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which may finish its tick first.
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    replies, sys.stdout = Channel(sys.stdout.buffer, _mapped(shared_file)), sys.stderr
+    # Both ends have it mapped now, and a parent that is killed could not delete it.
+    with contextlib.suppress(OSError):
+        shared_file.unlink()
+    with contextlib.suppress(ChannelClosedError):
+        _serve(Channel(sys.stdin.buffer), replies)
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which may finish its tick first.
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
-    own_output, sys.stdout = sys.stdout.buffer, sys.stderr
-    with contextlib.suppress(WorkerLostError):
-        _serve(sys.stdin.buffer, own_output)
+    _main(Path(sys.argv[1]))

@@ -1,14 +1,19 @@
 """A worker in another process gives what the tick's own thread gives, and may be lost at any time."""
 
+import mmap
+import os
 import subprocess
 import sys
 import weakref
+from pathlib import Path
 
+import msgspec
 import numpy as np
 import pytest
 
 from sightlog import Goto, Look, Run, Simulation, Turn, World
 from sightlog.actors import perception_pool, perception_process, worker_processes
+from sightlog.actors.channel import Channel, ChannelClosedError
 from sightlog.actors.perception_process import PerceptionProcess
 from sightlog.engine.simulation import live_run_of
 
@@ -89,7 +94,7 @@ def test_the_pictures_that_a_lost_process_owed_are_stored(processes, monkeypatch
     class Cut:
         def decode(self, data):
             monkeypatch.setattr(perception_process, "_files", decoder)
-            raise perception_process.WorkerLostError
+            raise ChannelClosedError
 
     decoder = perception_process._files
     monkeypatch.setattr(perception_process, "_files", Cut())
@@ -156,7 +161,24 @@ def test_without_a_python_to_start_the_threads_go_on(processes, monkeypatch):
 def test_a_process_ends_with_its_input(tmp_path):
     (tmp_path / "numpy.py").write_text("raise SystemExit('the working folder was imported from')")
     process = PerceptionProcess()
-    command = process._process.args
+    *command, own_file = process._process.args
     process.close()
-    ended = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, cwd=tmp_path, timeout=300)
-    assert (ended.returncode, ended.stderr) == (0, b"") and ended.stdout.endswith(b"perception_process.py")
+    (shared := tmp_path / "shared").touch()
+    ended = subprocess.run([*command, shared], stdin=subprocess.DEVNULL, capture_output=True, cwd=tmp_path, timeout=300)
+    assert (ended.returncode, ended.stderr) == (0, b"") and ended.stdout
+    assert not shared.exists() and not Path(own_file).exists()
+
+
+def test_messages_that_do_not_fit_the_shared_memory_go_through_the_pipe():
+    (outlet, inlet), shared = os.pipe(), mmap.mmap(-1, 100)
+    with open(outlet, "rb") as outlet, open(inlet, "wb") as inlet:
+        writer, reader, messages = Channel(inlet, shared), Channel(outlet, shared), ["a" * 60, "b" * 60, "c"]
+        for _ in range(2):
+            writer.rewind()
+            for message in messages:
+                writer.write(message)
+            assert [msgspec.msgpack.decode(reader.read()) for _ in messages] == messages
+            assert b"c" in shared[:] and b"b" not in shared[:]
+        inlet.close()
+        with pytest.raises(ChannelClosedError):
+            reader.read()

@@ -72,7 +72,7 @@ class Looks:
         if is_budgeted(level.settings.vision) or held:
             self._hold([job._replace(purpose="cast") for job in jobs])
             jobs = self._paid_for()
-        results = self._pool.capture(jobs, meanwhile)
+        results = self._pool.as_they_come(jobs, meanwhile)
         return [self._deliver(job, result) for job, result in zip(jobs, results, strict=True)]
 
     def pictures(self, actors: list[ActorState]) -> list[Render]:
