@@ -1,5 +1,6 @@
 """One tick, phase by phase. A live run and a verification differ only in what they hand to it."""
 
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
@@ -178,9 +179,10 @@ class TickLoop:
         level, context, ended, kinds = self.level, self._action_context, self._ended, self._kinds
         busy = [actor for actor in level.actor_table.actors.values() if actor.task is not None]
         if len(busy) > 1:
-            random = level.chance("order").random
-            busy.sort(key=lambda _: random())
+            # The key is a draw for each actor, without a call into Python.
+            busy.sort(key=functools.partial(next, iter(level.chance("order").random, None)))
         away, restarted = level.game.away, self._restarted
+        plain_walks, goes_on = context.plain_walks, self._motion.goes_on
         for actor in busy:
             task = actor.task
             if task is None or actor.name in ended or (restarted and actor.name in restarted):
@@ -191,6 +193,8 @@ class TickLoop:
                     ended.end(
                         actor, refusal("absent", f"This actor is out of the world, after its {left.reason}."), left.seq
                     )
+                continue
+            if plain_walks.get(actor.body) is task and not task.interrupted_by and goes_on(actor.body, task.route):
                 continue
             action, kind = task.action, kinds[type(task.action)]
             may_be_cut_short = (task.interrupted_by or action.deadline_ticks) and kind.is_bodily

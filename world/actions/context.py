@@ -55,7 +55,8 @@ class Targets(Protocol):
 class ActionContext:
     """`sites` keeps each builder's parsed blueprint, which can be made again from its action.
 
-    `block_costs` keeps what it costs to dig each state with a set of tools.
+    `block_costs` keeps what it costs to dig each state with a set of tools. `plain_walks` holds by body the last `Goto`
+    that has nothing to check between two waypoints. The tick moves those on by itself.
     """
 
     level: LiveWorld
@@ -63,6 +64,7 @@ class ActionContext:
     motion: Motion
     knowledge: Targets
     ground: Ground
+    plain_walks: dict[int, Task] = field(default_factory=dict)
     sites: dict[str, Any] = field(default_factory=dict)
     block_costs: dict[tuple[str, ...] | None, Any] = field(default_factory=dict)
 

@@ -35,7 +35,11 @@ def goto(context: ActionContext, actor: ActorState, task: Task, action: Goto) ->
             return refused
         if isinstance(target, EntityId) or (is_someone and isinstance(target, str)):
             return _goto_entity(context, actor, task, target, CLOSE if action.within is None else action.within * UNIT)
-    if context.motion.goes_on(actor.body, task.route) or keeps_walking(context, actor, task):
+    if context.plain_walks.get(actor.body) is not task and context.motion.goes_on(actor.body, task.route):
+        if type(target) is tuple and action.deadline_ticks is None:
+            context.plain_walks[actor.body] = task
+        return None
+    if keeps_walking(context, actor, task):
         return None
     if task.cell is None:
         return refusal("bad_target", "That is not a place to go to.")

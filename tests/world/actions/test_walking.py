@@ -186,7 +186,8 @@ def test_turn_and_wait():
 def _digest_of_walkers(seed):
     def walker(me):
         while True:
-            yield Goto((me.random.randrange(16), 4, me.random.randrange(16)), sneak=me.random.random() < 0.2)
+            options = me.random.choice([{}, {}, {"sneak": True}, {"deadline_ticks": 7}, {"interrupt_on": ("damage",)}])
+            yield Goto((me.random.randrange(16), 4, me.random.randrange(16)), **options)
 
     chance, blocks = random.Random(seed), ["stone", "air", "water", "cobweb", "oak_slab", "oak_door", "soul_sand"]
     with Simulation(World.flat((16, 12, 16)), seed=seed, settings={"perception": {"observe_seconds": 0}}) as sim:
@@ -195,6 +196,7 @@ def _digest_of_walkers(seed):
         for _ in range(40):
             sim.set_block((chance.randrange(16), chance.choice([3, 4]), chance.randrange(16)), chance.choice(blocks))
             sim.step(3)
+            sim.hurt(f"walker{chance.randrange(8)}", 4)
         return sim.digest
 
 
