@@ -9,7 +9,7 @@ RULES_VERSION = 2
 """What blocks, bodies, actions, senses and the bundled minds do."""
 RENDERER_VERSION = 2
 """The pixels of a look."""
-SNAPSHOT_VERSION = 1
+SNAPSHOT_VERSION = 2
 """How the state is saved or folded, where its fields stay the same."""
 
 

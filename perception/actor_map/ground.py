@@ -21,14 +21,18 @@ MAX_CHUNKS = 512
 """They take 4 MiB. With more, those farthest from the latest news are forgotten."""
 FORGOTTEN_AT_ONCE = 64
 FIRST_CHUNKS = 15
+_LONGEST_RUN = 128
 MAX_BUMPS = 256
 """Beyond this, the earliest of the cells that were not as they looked is again taken for what it looks."""
 
 
 class _Saved(msgspec.Struct):
+    """Most cells are unknown or air, so they are kept as runs: the code of each one's state, and its length."""
+
     states: list[str]
     chunks: list[Pos]
-    cells: bytes
+    codes: bytes
+    lengths: bytes
     bumps: list[tuple[Pos, str]]
 
 
@@ -113,16 +117,23 @@ class GroundMap:
     def saved(self) -> _Saved:
         """Neither palette ids nor the order of the rows leave a trace in it."""
         rows = np.lexsort(self.chunks[1 : self.count + 1].T) + 1
-        cells, states = self.pool[rows], self.palette.states
-        used = sorted((states[id].text, id) for id in np.flatnonzero(np.bincount(cells.ravel())).tolist())
+        cells, states = self.pool[rows].ravel(), self.palette.states
+        begins = np.ones(len(cells), bool)
+        np.not_equal(cells[1:], cells[:-1], out=begins[1:])
+        begins[::_LONGEST_RUN] = True
+        starts = np.flatnonzero(begins)
+        ids, lengths = cells[starts], np.diff(starts, append=len(cells)).astype(np.uint8)
+        used = sorted((states[id].text, id) for id in np.flatnonzero(np.bincount(ids)).tolist())
         texts = [text for text, _ in used]
         codes = np.zeros(len(states), code_type(tuple(texts)))
         codes[[id for _, id in used]] = np.arange(len(used))
-        return _Saved(texts, self.chunks[rows].tolist(), codes.take(cells).tobytes(), list(self.bumps.items()))
+        runs = codes.take(ids).tobytes(), lengths.tobytes()
+        return _Saved(texts, self.chunks[rows].tolist(), *runs, list(self.bumps.items()))
 
     def restore(self, saved: _Saved) -> None:
         ids = np.array([self.palette.stored(text).id for text in saved.states], np.uint16)
-        cells = ids.take(np.frombuffer(saved.cells, code_type(tuple(saved.states)))).reshape(-1, *CHUNK_SHAPE)
+        runs = ids.take(np.frombuffer(saved.codes, code_type(tuple(saved.states))))
+        cells = runs.repeat(np.frombuffer(saved.lengths, np.uint8)).reshape(-1, *CHUNK_SHAPE)
         self._hold(np.array(saved.chunks, np.int64).reshape(-1, 3), cells, max(len(cells), FIRST_CHUNKS))
         self.bumps = dict(saved.bumps)
 
