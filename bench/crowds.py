@@ -35,19 +35,19 @@ def _disk(folder):
 
 def _share_of_the_ticks_thread():
     """On one worker, all but the captures is work that no further core could take."""
-    from sightlog.actors.perception_pool import PerceptionPool
+    from sightlog.perception.look.capture import Capturer
 
-    capture, spent = PerceptionPool.capture, []
+    capture, spent = Capturer.capture, []
 
-    def timed(pool, jobs, meanwhile=None):
+    def timed(capturer, job):
         start = time.thread_time()
-        results = capture(pool, jobs, meanwhile)
+        result = capture(capturer, job)
         spent.append(time.thread_time() - start)
-        return results
+        return result
 
     with tempfile.TemporaryDirectory() as folder, Simulation.from_scenario("crowd", folder, workers=1) as sim:
         sim.step(WARM_UP_TICKS)
-        PerceptionPool.capture, start, own = timed, time.process_time(), time.thread_time()
+        Capturer.capture, start, own = timed, time.process_time(), time.thread_time()
         sim.step(300)
         return (time.thread_time() - own - sum(spent)) / (time.process_time() - start)
 
