@@ -4,7 +4,7 @@ import random
 import tempfile
 import time
 
-from measuring import seconds
+from measuring import alone, seconds
 
 from sightlog import Break, Goto, Place, Run, Simulation, World
 from sightlog.engine.run import reader_of
@@ -30,7 +30,7 @@ def _builder(me):
             yield Break((x + 1, 4, z))
 
 
-def seek():
+def _seek():
     with tempfile.TemporaryDirectory() as folder:
         with Simulation(World.flat((64, 32, 64)), folder) as sim:
             for number in range(8):
@@ -41,6 +41,12 @@ def seek():
             opening = time.perf_counter() - start
             ticks = [99_999, *random.Random(1).sample(range(100_000), 49)]
             times = sorted(seconds(lambda tick=tick: run.world(tick)) * 1e3 for tick in ticks)
+    return times, opening
+
+
+def seek():
+    """The worst seek is one with a full garbage collection, so what other rows have left in memory must not count."""
+    times, opening = alone(_seek)
     yield f"50 seeks in 100,000 ticks of 8 NPCs: median {times[25]:.0f} ms, worst {times[-1]:.0f} ms"
     yield f"opening that run: {opening * 1e3:.0f} ms"
 
