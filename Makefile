@@ -12,7 +12,7 @@ demo: $(VENV)/run.installed
 	@echo "To write an NPC of your own, read docs/first-steps.md."
 
 test: $(VENV)/test.installed
-	$(BIN)/python -m pytest -q -n auto --maxprocesses 4
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: $(VENV)/dev.installed
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,13 @@ QUIET = {"deadline": None, "database": None, "suppress_health_check": list(hypot
 hypothesis.settings.register_profile("quick", max_examples=40, derandomize=True, **QUIET)
 hypothesis.settings.register_profile("thorough", max_examples=1000, **QUIET)
 hypothesis.settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+# With numba, pandas and every test loaded, Python's own pace of garbage collection takes a seventh of the suite's time.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
