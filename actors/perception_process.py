@@ -90,7 +90,7 @@ class PerceptionProcess:
         """`changes` are those since the last batch. With `None`, the world is sent whole."""
         self._read_files()  # The next results will take their place.
         if changes is None:
-            self._states_sent, self._settings, self._files = 0, None, {}
+            self._states_sent, self._settings = 0, None
         states = world.palette.states
         batch = PackedBatch(
             capture_bytes.pack_world(world) if changes is None else None,

@@ -15,13 +15,12 @@ from ...eventlog.state import StatePart, folds
 from ...world.blocks.grid import CHUNK, CHUNK_SHAPE
 from ...world.blocks.states import UNKNOWN, BlockState
 from ...world.blocks.world_data import WorldData
-from .state import MAX_WAITING_PATCHES, Cells, code_type
+from .state import MAX_RUN, MAX_WAITING_PATCHES, Cells, code_type
 
 MAX_CHUNKS = 512
 """They take 4 MiB. With more, those farthest from the latest news are forgotten."""
 FORGOTTEN_AT_ONCE = 64
 FIRST_CHUNKS = 15
-_LONGEST_RUN = 128
 MAX_BUMPS = 256
 """Beyond this, the earliest of the cells that were not as they looked is again taken for what it looks."""
 
@@ -120,7 +119,7 @@ class GroundMap:
         cells, states = self.pool[rows].ravel(), self.palette.states
         begins = np.ones(len(cells), bool)
         np.not_equal(cells[1:], cells[:-1], out=begins[1:])
-        begins[::_LONGEST_RUN] = True
+        begins[::MAX_RUN] = True
         starts = np.flatnonzero(begins)
         ids, lengths = cells[starts], np.diff(starts, append=len(cells)).astype(np.uint8)
         used = sorted((states[id].text, id) for id in np.flatnonzero(np.bincount(ids)).tolist())

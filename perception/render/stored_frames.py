@@ -4,12 +4,12 @@ import io
 import zlib
 from typing import NamedTuple
 
-import deflate
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from ...core.attachments import AttachmentRef
+from ...eventlog.records import packed
 from ...storage.attachments import Attachment, attachment
 from ..raycast.rays import RayGrid
 from .depth_coding import decode_pixels, encode_pixels, new_scratch
@@ -38,7 +38,7 @@ def frame_files(frame: Frame, view: RayGrid, *, with_arrays: bool) -> tuple[Atta
     codes, extra, full = (np.empty(len(depth) * size, np.uint8) for size in (1, _EXTRA_BYTES, _FULL_BYTES))
     extras, fulls = encode_pixels(view, pixels, (codes, extra, full), new_scratch(view.width))
     data = b"".join([extras.to_bytes(4, "little"), codes.data, extra[:extras].data, full[:fulls].data])
-    return picture, attachment(bytes(deflate.zlib_compress(data, 1)), PIXELS_TYPE, view.width, view.height)
+    return picture, attachment(packed(data), PIXELS_TYPE, view.width, view.height)
 
 
 def stored_color(file: bytes) -> NDArray[np.uint8]:
